@@ -1,0 +1,5 @@
+/** Errors meant for people, and the scrubbing of secrets from any text. */
+@NullMarked
+package io.lakeferry.failure;
+
+import org.jspecify.annotations.NullMarked;
