@@ -1,0 +1,19 @@
+package io.lakeferry.read;
+
+import io.lakeferry.table.Column;
+import java.util.List;
+import java.util.Map;
+
+/** Whether what a batch staged can be loaded. */
+public sealed interface Verdict {
+    /**
+     * What was staged can be loaded.
+     *
+     * @param columns in staged order; none when no file had rows
+     * @param remembered what values have proven so far, for the load's next batch
+     */
+    record Ready(List<Column> columns, List<String> warnings, Map<String, String> remembered) implements Verdict {}
+
+    /** A late value changed how earlier ones read: discard what was staged, and give the reader the files again. */
+    record ReadAgain() implements Verdict {}
+}
