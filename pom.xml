@@ -69,6 +69,27 @@
     <dependency>
       <groupId>org.apache.camel</groupId>
       <artifactId>camel-azure-storage-blob</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>com.azure</groupId>
+          <artifactId>azure-core-http-netty</artifactId>
+        </exclusion>
+        <!-- These two serve sign-in on a desktop. -->
+        <exclusion>
+          <groupId>com.microsoft.azure</groupId>
+          <artifactId>msal4j-persistence-extension</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>net.java.dev.jna</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <!-- Smaller and quicker to start than Netty. The JDK's client needs a JVM-wide switch to log in to a proxy. -->
+      <groupId>com.azure</groupId>
+      <artifactId>azure-core-http-okhttp</artifactId>
+      <version>1.13.2</version>
     </dependency>
     <dependency>
       <groupId>com.github.luben</groupId>
