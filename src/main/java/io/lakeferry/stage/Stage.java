@@ -2,6 +2,7 @@ package io.lakeferry.stage;
 
 import io.lakeferry.failure.Failure;
 import io.lakeferry.failure.Finding;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,11 +26,20 @@ public interface Stage {
     /** Empty only when the stage says that the file is absent. */
     Optional<byte[]> read(String name);
 
-    /** The names that start with the prefix, in any order. */
+    /** The names that start with the prefix, in any order. An unfinished write may show as {@code NAME.RANDOM.tmp}. */
     List<String> list(String prefix);
+
+    /** The beans that the stage and cleanup routes refer to, by name. */
+    Map<String, Object> routeBeans();
 
     /** The headers that tell the stage and cleanup routes which file is meant. */
     Map<String, Object> routeHeaders(String name);
+
+    /** Does what must come before the stage route, and gives all its headers. The file stays where it is. */
+    Map<String, Object> prepareUpload(String name, Path file);
+
+    /** Whether the exception says no more than that the file is not there. */
+    boolean meansAbsent(Throwable thrown);
 
     /** Puts what the stage or cleanup route threw into words: the action, such as "upload x", and the next step. */
     Failure explain(String action, Throwable thrown);
