@@ -13,6 +13,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <camel.version>4.18.0</camel.version>
+    <databricks-jdbc.version>3.5.0</databricks-jdbc.version>
     <slf4j.version>2.0.17</slf4j.version>
   </properties>
 
@@ -117,7 +118,7 @@
     <dependency>
       <groupId>com.databricks</groupId>
       <artifactId>databricks-jdbc</artifactId>
-      <version>3.4.5</version>
+      <version>${databricks-jdbc.version}</version>
     </dependency>
     <dependency>
       <groupId>com.zaxxer</groupId>
@@ -280,6 +281,30 @@
                 </transformer>
               </transformers>
             </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- Builds the warehouse stand-in, so that Spark stays off this class path. -->
+        <artifactId>maven-invoker-plugin</artifactId>
+        <version>3.9.1</version>
+        <configuration>
+          <pom>src/test/stand-in/pom.xml</pom>
+          <goals>
+            <goal>compile</goal>
+          </goals>
+          <properties>
+            <databricks-jdbc.version>${databricks-jdbc.version}</databricks-jdbc.version>
+          </properties>
+          <noLog>true</noLog>
+          <skipInvocation>${skipTests}</skipInvocation>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
           </execution>
         </executions>
       </plugin>
