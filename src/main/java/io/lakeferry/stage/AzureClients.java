@@ -23,6 +23,7 @@ final class AzureClients {
                 .httpLogOptions(noHttpLog())
                 .retryOptions(retries(account))
                 .addPolicy(new ContentMd5Policy())
+                .addPolicy(new LegibleErrorsPolicy(account))
                 .addPolicy(AzureHttp.stopAtRefusedProxyLogin(account));
         if (account.login() instanceof AzureLogin.AccountKey key) {
             builder.credential(new StorageSharedKeyCredential(account.name(), key.key()));

@@ -34,8 +34,8 @@ final class BlobErrors {
     String reason(String action, Throwable thrown) {
         Optional<BlobStorageException> answer = Causes.find(thrown, BlobStorageException.class);
         if (answer.isPresent()) {
-            String status = (answer.get().getStatusCode() + " " + code(thrown)).strip();
-            return refusal(action, answer.get()) + " (HTTP " + status + ")";
+            return "%s (HTTP %d %s)"
+                    .formatted(refusal(action, answer.get()), answer.get().getStatusCode(), code(thrown));
         }
         String detail = Causes.explain(thrown);
         if (has(thrown, Failure.class)) {
@@ -69,16 +69,13 @@ final class BlobErrors {
 
     private String byStatus(String action, BlobStorageException answer) {
         int status = answer.getStatusCode();
-        if ((status == 401 || status == 403) && !code(answer).isEmpty()) {
+        if (status == 401 || status == 403) {
             return denied(action, answer);
         }
         if (status == 429 || status >= 500) {
             return "the service is busy or failing. Run again later, or raise %sretries.".formatted(account.prefix());
         }
-        return code(answer).isEmpty()
-                ? "the answer came from something other than Blob storage. Check %sendpoint and %<sproxy."
-                        .formatted(account.prefix())
-                : "Azure refused: " + Causes.explain(answer).replaceAll("(?s).*<Message>([^\\n<]*).*", "$1");
+        return "Azure refused: " + Causes.explain(answer).replaceAll("(?s).*<Message>([^\\n<]*).*", "$1");
     }
 
     private String denied(String action, BlobStorageException answer) {

@@ -51,6 +51,20 @@ class FolderStageTest extends StageContract {
     }
 
     @Test
+    @EnabledOnOs(value = OS.LINUX, disabledReason = "needs /dev/shm as a second file system")
+    void copiesAPartFromAnotherDisk() throws IOException {
+        Path file = Files.createTempFile(Path.of("/dev/shm"), "lakeferry", ".part");
+        try {
+            routes.upload(prefix + "part", Files.writeString(file, "rows"));
+        } finally {
+            Files.delete(file);
+        }
+
+        assertThat(folder.resolve(prefix + "part")).hasContent("rows");
+        assertThat(stage.list(prefix)).hasSize(1);
+    }
+
+    @Test
     void listsWhatAnInterruptedUploadLeft() throws IOException {
         stage.prepareUpload(prefix + "part", Files.writeString(work.resolve("part"), "rows"));
 
