@@ -19,6 +19,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.apache.camel.CamelContext;
+import org.apache.camel.component.azure.storage.blob.BlobComponent;
 import org.apache.camel.component.azure.storage.blob.BlobConstants;
 import org.apache.camel.util.function.Suppliers;
 
@@ -101,8 +103,10 @@ final class BlobStage implements Stage {
     }
 
     @Override
-    public Map<String, Object> routeBeans() {
-        return Map.of("blobClient", service.get());
+    public void bindTo(CamelContext context) {
+        // Camel would hand this client to users' own Blob endpoints too, whichever account they name.
+        context.getComponent("azure-storage-blob", BlobComponent.class).setAutowiredEnabled(false);
+        context.getRegistry().bind("blobClient", service.get());
     }
 
     @Override

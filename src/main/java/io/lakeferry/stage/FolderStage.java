@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.commons.lang3.SystemUtils;
 
@@ -86,8 +87,8 @@ final class FolderStage implements Stage {
     }
 
     @Override
-    public Map<String, Object> routeBeans() {
-        return Map.of("stageFolder", folder.toFile());
+    public void bindTo(CamelContext context) {
+        context.getRegistry().bind("stageFolder", folder.toFile());
     }
 
     @Override

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.camel.CamelContext;
 
 /**
  * The one flat folder in which parts and manifests wait for the warehouse. Routes upload and delete; this does what
@@ -29,8 +30,8 @@ public interface Stage {
     /** The names that start with the prefix, in any order. An unfinished write may show as {@code NAME.RANDOM.tmp}. */
     List<String> list(String prefix);
 
-    /** The beans that the stage and cleanup routes refer to, by name. */
-    Map<String, Object> routeBeans();
+    /** Binds the beans that the stage and cleanup routes refer to. */
+    void bindTo(CamelContext context);
 
     /** The headers that tell the stage and cleanup routes which file is meant. */
     Map<String, Object> routeHeaders(String name);

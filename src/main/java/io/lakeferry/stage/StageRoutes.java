@@ -32,7 +32,7 @@ public final class StageRoutes {
 
     /** Must come before the routes start, for either kind of stage. */
     public static void bind(CamelContext context, Stage stage) {
-        stage.routeBeans().forEach(context.getRegistry()::bind);
+        stage.bindTo(context);
     }
 
     /** The file stays the caller's to delete. It must not be written to again: a folder stage links to it. */

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.apache.camel.component.azure.storage.blob.BlobEndpoint;
 import org.junit.jupiter.api.Test;
 
 /** The contract on Azurite with the account key, and what only a Blob stage does. */
@@ -33,6 +34,15 @@ class BlobStageIT extends StageContract {
 
         assertThat(azurite.blobs(container)).containsExactly("c", "in/deep/b", "lakeferry/a");
         assertThat(stage.list("")).containsExactly("a");
+    }
+
+    @Test
+    void lendsItsClientToNoOtherEndpoint() {
+        BlobEndpoint other = context.getEndpoint(
+                "azure-storage-blob:other/files?credentialType=SHARED_ACCOUNT_KEY&accessKey=b3RoZXIh",
+                BlobEndpoint.class);
+
+        assertThat(other.getBlobServiceClient().getAccountName()).isEqualTo("other");
     }
 
     @Test
