@@ -1,93 +1,96 @@
 package io.lakeferry.read;
 
 import io.lakeferry.failure.Causes;
-import io.lakeferry.table.Column;
-import io.lakeferry.table.ColumnType;
+import io.lakeferry.failure.Failure;
+import io.lakeferry.read.format.Field;
+import io.lakeferry.read.format.Format;
+import io.lakeferry.read.format.Limits;
+import io.lakeferry.read.text.TextFormat;
 import io.lakeferry.table.Table;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the files of one batch, one after another, into checked rows. */
+/**
+ * Reads the files of one batch, one after another, into checked rows of the staged dialect. Each record starts with its
+ * file's ordinal, and goes on with the columns that {@link #finish} names. Not safe for several threads.
+ */
 public final class BatchReader {
-    private final @Nullable Table target;
-    private final Map<String, String> remembered;
-    private Map<String, Boolean> whole = new LinkedHashMap<>();
+    /** No batch needs nearly as many, unless its files change between passes. */
+    private static final int MOST_PASSES = 12;
 
+    private final Format format;
+    private final Naming naming;
+    private final @Nullable Table target;
+    private final FileRead.Context context;
+
+    /** Most files of a batch have the header of the one before. */
+    private @Nullable Binding lastBinding;
+
+    private int passes;
+
+    /**
+     * Starts a batch.
+     *
+     * @param target null for a new table, whose types come from the values
+     * @param remembered what the load's last {@link Verdict.Ready} gave
+     */
     public BatchReader(ReadOptions options, @Nullable Table target, Map<String, String> remembered) {
-        options.validate();
-        this.target = target;
-        this.remembered = remembered;
+        this(options, target, remembered, new TextFormat(options, Limits.BLOCK_CHARS));
     }
 
-    /** Empty for a file with another set of columns than the batch's. */
+    BatchReader(ReadOptions options, @Nullable Table target, Map<String, String> remembered, Format format) {
+        options.validate();
+        this.format = format;
+        this.naming = options.naming();
+        this.target = target;
+        context = new FileRead.Context(
+                new Knowledge(remembered),
+                this::bind,
+                options.valueRules(),
+                options.maxRejects(),
+                options.skipFooter());
+    }
+
+    /**
+     * Reads one file. After a {@link BadFile}, what the sinks got for it must be thrown away.
+     *
+     * @param alreadyLoaded the digest of an earlier load of the file's first records, which are passed over
+     * @param rejects takes the bad rows that maxRejects allows, as ordinal, line, reason and record
+     * @return empty, with nothing written, for a file with another set of columns than the first that had rows
+     */
     public Optional<FileResult> read(
             Input input, int ordinal, @Nullable RowsDigest alreadyLoaded, RowSink rows, RowSink rejects) {
-        List<List<@Nullable String>> records;
+        context.knowledge().refusal(input.name()).ifPresent(reason -> {
+            throw new BadFile(reason);
+        });
+        FileRead file = new FileRead(context, input.name(), ordinal, alreadyLoaded, rows, rejects);
         try (InputStream in = input.open()) {
-            records = StagedCsv.parse(
-                    (new String(in.readAllBytes(), StandardCharsets.UTF_8)
-                                            .stripTrailing()
-                                            .replace("\r\n", "\n") + "\n")
-                            .getBytes(StandardCharsets.UTF_8));
+            format.read(input.name(), in, file);
         } catch (IOException broken) {
-            throw new BadFile(input.name() + ": " + Causes.explain(broken), broken);
+            throw new BadFile(input.name() + " could not be read: " + Causes.explain(broken), broken);
         }
-        List<String> names = records.remove(0).stream()
-                .map(name -> String.valueOf(name)
-                        .toLowerCase(Locale.ROOT)
-                        .replaceAll("\\W+", " ")
-                        .strip()
-                        .replace(' ', '_'))
-                .toList();
-        if (!whole.isEmpty() && !records.isEmpty() && !whole.keySet().equals(Set.copyOf(names))) {
-            return Optional.empty();
-        }
-        Map<String, Boolean> seen = new LinkedHashMap<>(whole);
-        int first = alreadyLoaded == null ? 0 : (int) alreadyLoaded.records();
-        StagedCsv out = new StagedCsv();
-        for (int i = first; i < records.size(); i++) {
-            List<@Nullable String> record = records.get(i);
-            if (record.size() != names.size()) {
-                throw BadFile.at(input.name(), i + 2L, "the row has " + record.size() + " fields.");
-            }
-            names.forEach(name -> seen.putIfAbsent(name, true));
-            List<@Nullable String> staged = new ArrayList<>(List.of(Integer.toString(ordinal)));
-            seen.replaceAll((name, was) -> {
-                String value = record.get(names.indexOf(name));
-                staged.add(value);
-                return was && (value == null || value.matches("0|-?[1-9]\\d{0,17}"));
-            });
-            out.record(staged);
-        }
-        out.drainTo(rows);
-        whole = seen;
-        RowsDigest digest = new RowsDigest(
-                records.size(),
-                java.util.UUID.nameUUIDFromBytes(StagedCsv.write(records)).toString());
-        return Optional.of(new FileResult(
-                records.size() - first,
-                0,
-                digest,
-                names.stream().map(name -> new FileResult.Mapping(name, name)).toList(),
-                List.of()));
+        return file.finish();
     }
 
+    /** Ends a pass over the files. */
     public Verdict finish() {
-        List<Column> known = target == null ? List.of() : target.dataColumns();
-        List<Column> columns = new ArrayList<>();
-        whole.forEach((name, number) -> columns.add(known.stream()
-                .filter(column -> column.name().equalsIgnoreCase(name))
-                .findFirst()
-                .orElse(new Column(name, number ? ColumnType.BIGINT : ColumnType.STRING))));
-        return new Verdict.Ready(columns, List.of(), remembered);
+        Verdict verdict = context.knowledge().finish();
+        if (verdict instanceof Verdict.ReadAgain && ++passes == MOST_PASSES) {
+            throw new Failure(
+                    "The files read differently in each of " + MOST_PASSES
+                            + " passes. Load them once they have stopped changing, or settle their values with types, dateFormat and decimalSeparator.");
+        }
+        return verdict;
+    }
+
+    private Binding bind(List<Field> fields) {
+        if (lastBinding == null || !lastBinding.fields().equals(fields)) {
+            lastBinding = Binding.of(fields, naming, target);
+        }
+        return lastBinding;
     }
 }

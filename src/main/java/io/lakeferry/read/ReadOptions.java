@@ -1,14 +1,28 @@
 package io.lakeferry.read;
 
 import io.lakeferry.failure.UsageFailure;
+import io.lakeferry.read.format.Limits;
+import io.lakeferry.read.value.Answer;
+import io.lakeferry.read.value.TimePattern;
+import io.lakeferry.read.value.ValueRules;
+import java.nio.charset.Charset;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.camel.spi.UriParam;
 import org.apache.camel.spi.UriParams;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** How files are read. Without any, the reader finds the layout and types by itself or says which option it needs. */
 @UriParams
-@SuppressWarnings({"UnusedVariable", "FieldCanBeFinal"})
 public final class ReadOptions {
     /** Java's meaning of each of these is not the one that most people have in mind. */
     private static final Set<String> MISLEADING_ZONES = Set.of("ART", "AST", "BST", "IST", "NST", "SST");
@@ -96,8 +110,137 @@ public final class ReadOptions {
 
     /** Throws {@link UsageFailure} for an option that is wrong, or that contradicts another. */
     public void validate() {
+        // Reading an option checks it.
+        encoding();
+        valueRules();
+        naming();
+        maxRejects();
+        String marks = Objects.requireNonNullElse(delimiter(), "")
+                + Objects.toString(quote(), "")
+                + Objects.toString(escape(), "");
+        if (StringUtils.containsAny(marks, '\r', '\n')) {
+            throw new UsageFailure("delimiter, quote and escape cannot hold a line break.");
+        }
+        if (Stream.of(quote(), escape()).anyMatch(mark -> mark != null && StringUtils.countMatches(marks, mark) > 1)) {
+            throw new UsageFailure("delimiter, quote and escape must use different characters.");
+        }
         if (columns != null && header == null) {
-            throw new UsageFailure("columns needs header too.");
+            throw new UsageFailure(
+                    "columns needs header too: header=false if the file has no header row, or header=true to replace its names.");
+        }
+        if (skipFooter != null && skipFooter > Limits.FOOTER_ROWS) {
+            throw new UsageFailure("skipFooter can be at most " + Limits.FOOTER_ROWS + ".");
+        }
+    }
+
+    public @Nullable String delimiter() {
+        return delimiter == null
+                ? null
+                : parsed("delimiter", delimiter, text -> switch (text) {
+                    case "" -> throw new IllegalArgumentException("give one or more characters, or tab");
+                    case "tab", "\\t" -> "\t";
+                    default -> text;
+                });
+    }
+
+    public @Nullable Character quote() {
+        return quote.isEmpty() || quote.equals("none") ? null : parsed("quote", quote, ReadOptions::character);
+    }
+
+    /** Null also for the quote itself, since doubled quotes are always understood. */
+    public @Nullable Character escape() {
+        return escape == null || escape.equals(quote) ? null : parsed("escape", escape, ReadOptions::character);
+    }
+
+    public @Nullable Boolean header() {
+        return header;
+    }
+
+    public List<String> columns() {
+        return list(columns);
+    }
+
+    public @Nullable Integer skipRows() {
+        return skipRows;
+    }
+
+    public @Nullable Integer skipFooter() {
+        return skipFooter;
+    }
+
+    public Charset encoding() {
+        try {
+            return Charset.forName(encoding.strip());
+        } catch (IllegalArgumentException unknown) {
+            throw new UsageFailure(
+                    "encoding=" + encoding + " is not known: use a name such as UTF-8, windows-1252 or UTF-16LE.",
+                    unknown);
+        }
+    }
+
+    public ValueRules valueRules() {
+        return new ValueRules(
+                list(nullIf),
+                trim,
+                dateFormat == null ? null : parsed("dateFormat", dateFormat, TimePattern::new),
+                timestampFormat == null ? null : parsed("timestampFormat", timestampFormat, TimePattern::new),
+                decimalSeparator == null
+                        ? Answer.NONE
+                        : parsed("decimalSeparator", decimalSeparator, ReadOptions::decimalMark),
+                parsed("timezone", timezone, ReadOptions::zone));
+    }
+
+    Naming naming() {
+        boolean allText = types != null && types.strip().equalsIgnoreCase("text");
+        return new Naming(
+                allText,
+                types == null || allText ? Map.of() : parsed("types", types, Naming::parseTypes),
+                rename == null ? Map.of() : parsed("rename", rename, Naming::parseRenames),
+                list(exclude));
+    }
+
+    RejectLimit maxRejects() {
+        return parsed("maxRejects", maxRejects, RejectLimit::parse);
+    }
+
+    private static <T> T parsed(String option, String text, Function<String, T> parser) {
+        try {
+            return parser.apply(text);
+        } catch (IllegalArgumentException wrong) {
+            throw new UsageFailure(option + "=" + text + " is not valid: " + wrong.getMessage() + ".", wrong);
+        }
+    }
+
+    private static List<String> list(@Nullable String text) {
+        return text == null
+                ? List.of()
+                : Arrays.stream(text.split(",", -1)).map(String::strip).toList();
+    }
+
+    private static Character character(String text) {
+        if (text.length() != 1) {
+            throw new IllegalArgumentException("give one character");
+        }
+        return text.charAt(0);
+    }
+
+    private static Answer decimalMark(String text) {
+        return switch (text.strip().toLowerCase(Locale.ROOT)) {
+            case ".", "point" -> Answer.POINT;
+            case ",", "comma" -> Answer.COMMA;
+            default -> throw new IllegalArgumentException("use point or comma");
+        };
+    }
+
+    private static ZoneId zone(String text) {
+        String advice = "use a zone such as UTC, Europe/London, Asia/Kolkata or +02:00";
+        if (MISLEADING_ZONES.contains(text.strip())) {
+            throw new IllegalArgumentException("several zones go by that name, so " + advice);
+        }
+        try {
+            return ZoneId.of(text.strip(), ZoneId.SHORT_IDS).normalized();
+        } catch (DateTimeException unknown) {
+            throw new IllegalArgumentException(advice, unknown);
         }
     }
 }

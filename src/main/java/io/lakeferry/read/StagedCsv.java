@@ -1,7 +1,7 @@
 package io.lakeferry.read;
 
+import io.lakeferry.read.text.TextFormat;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,22 +23,7 @@ public final class StagedCsv {
 
     /** The records that {@link #write} was given. */
     public static List<List<@Nullable String>> parse(byte[] staged) {
-        List<List<@Nullable String>> records = new ArrayList<>();
-        List<@Nullable String> record = new ArrayList<>();
-        java.util.regex.Matcher field = java.util.regex.Pattern.compile(
-                        "\\G(?:\"((?:[^\"]++|\"\")*+)\"|([^,\\n]*))([,\\n])")
-                .matcher(new String(staged, StandardCharsets.UTF_8));
-        while (field.find()) {
-            record.add(
-                    field.group(1) != null
-                            ? field.group(1).replace("\"\"", "\"")
-                            : field.group(2).isEmpty() ? null : field.group(2));
-            if (field.group(3).equals("\n")) {
-                records.add(record);
-                record = new ArrayList<>();
-            }
-        }
-        return records;
+        return TextFormat.parse(new String(staged, StandardCharsets.UTF_8));
     }
 
     void record(List<? extends @Nullable String> values) {

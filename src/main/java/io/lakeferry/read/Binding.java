@@ -1,0 +1,147 @@
+package io.lakeferry.read;
+
+import io.lakeferry.read.format.Field;
+import io.lakeferry.read.format.Shown;
+import io.lakeferry.read.value.Slot;
+import io.lakeferry.table.Column;
+import io.lakeferry.table.ColumnType;
+import io.lakeferry.table.Table;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which of a file's fields fill which columns.
+ *
+ * @param problem why a file with these fields cannot be loaded, if it has rows
+ */
+record Binding(
+        List<Field> fields,
+        List<Slot> slots,
+        List<String> notes,
+        @Nullable String problem) {
+    private static final Pattern USABLE = Pattern.compile("[\\p{L}\\p{M}\\p{N}_]{1,255}");
+
+    static Binding of(List<Field> fields, Naming naming, @Nullable Table target) {
+        List<String> notes = new ArrayList<>();
+        List<Matching.Named> all = named(fields);
+        Map<Integer, String> excluded = find(all, naming.exclude(), "exclude", notes);
+        Map<Integer, String> renamed = find(all, naming.rename().keySet(), "rename", notes);
+        Map<Integer, String> typed =
+                new HashMap<>(Matching.match(all, naming.types().keySet()));
+
+        Set<String> unwanted =
+                excluded.values().stream().map(Names::withSymbols).collect(Collectors.toSet());
+        List<Matching.Named> kept = new ArrayList<>();
+        List<Integer> origins = new ArrayList<>();
+        for (int i = 0; i < all.size(); i++) {
+            String other = renamed.containsKey(i) ? naming.rename().get(renamed.get(i)) : null;
+            // A name that the file has twice is left out both times.
+            if (!excluded.containsKey(i)
+                    && !unwanted.contains(Names.withSymbols(fields.get(i).text()))) {
+                kept.add(
+                        other == null
+                                ? all.get(i)
+                                : new Matching.Named(
+                                        new Field(fields.get(i).position(), other),
+                                        USABLE.matcher(other).matches()
+                                                ? other.toLowerCase(Locale.ROOT)
+                                                : Names.snake(other)));
+                origins.add(i);
+            }
+        }
+        List<String> untyped = naming.types().keySet().stream()
+                .filter(name -> !typed.containsValue(name))
+                .toList();
+        find(kept, untyped, "types", notes).forEach((index, name) -> typed.put(origins.get(index), name));
+
+        Map<String, Column> columns = new LinkedHashMap<>();
+        if (target != null) {
+            target.dataColumns().forEach(column -> columns.put(column.name(), column));
+        }
+        Map<Integer, String> matches = Matching.match(kept, columns.keySet());
+        List<Slot> slots = new ArrayList<>();
+        List<String> unknown = new ArrayList<>();
+        for (int i = 0; i < kept.size(); i++) {
+            Field field = fields.get(origins.get(i));
+            ColumnType declared = naming.types().get(typed.getOrDefault(origins.get(i), ""));
+            Column existing = columns.remove(matches.getOrDefault(i, ""));
+            if (target != null && existing == null) {
+                unknown.add(Shown.value(
+                        field.text().isEmpty()
+                                ? kept.get(i).name()
+                                : kept.get(i).field().text()));
+            }
+            slots.add(slot(field, kept.get(i).name(), existing, declared, naming.allText()));
+        }
+        List<String> lacking = List.copyOf(columns.keySet());
+        if (!lacking.isEmpty()) {
+            notes.add("The file lacks " + Shown.some(lacking) + ", which the table has.");
+        }
+        return new Binding(fields, slots, notes, unknown.isEmpty() ? problem(slots) : mismatch(unknown, lacking));
+    }
+
+    private static Slot slot(
+            Field field, String name, @Nullable Column existing, @Nullable ColumnType declared, boolean allText) {
+        Column column = existing != null ? existing : new Column(name, declared != null ? declared : ColumnType.STRING);
+        return new Slot(
+                field,
+                column,
+                declared != null && declared.kind() != ColumnType.Kind.STRING
+                        ? Slot.Typing.DECLARED
+                        : existing != null || declared != null || allText ? Slot.Typing.KNOWN : Slot.Typing.GUESSED);
+    }
+
+    private static List<Matching.Named> named(List<Field> fields) {
+        List<String> names = Names.distinct(fields);
+        return IntStream.range(0, fields.size())
+                .mapToObj(i -> new Matching.Named(fields.get(i), names.get(i)))
+                .toList();
+    }
+
+    private static Map<Integer, String> find(
+            List<Matching.Named> fields, Collection<String> wanted, String option, List<String> notes) {
+        Map<Integer, String> matches = Matching.match(fields, wanted);
+        List<String> absent = wanted.stream()
+                .filter(name -> !matches.containsValue(name))
+                .map(Shown::value)
+                .toList();
+        if (!absent.isEmpty()) {
+            notes.add("The file has no column " + Shown.some(absent) + ", which " + option + " names.");
+        }
+        return matches;
+    }
+
+    private static String mismatch(List<String> unknown, List<String> lacking) {
+        return lacking.isEmpty()
+                ? "the table has no column for " + Shown.some(unknown)
+                        + ". Add it to the table, or leave it out with exclude, or match it with rename."
+                : "the file brings " + Shown.some(unknown) + ", which the table lacks, and lacks " + Shown.some(lacking)
+                        + ". If it is the right file, match the names with rename, or leave columns out with exclude.";
+    }
+
+    private static @Nullable String problem(List<Slot> slots) {
+        Set<String> names = new HashSet<>();
+        for (Slot slot : slots) {
+            Column column = slot.column();
+            if (column.type().kind() == ColumnType.Kind.OTHER) {
+                return "column " + column.name() + " has the type " + column.type()
+                        + ", whose values Lakeferry cannot check. Leave it out with exclude, or load it into a text column.";
+            } else if (!names.add(column.name())) {
+                return "two fields would fill column " + column.name()
+                        + ". Change rename, or leave one out with exclude.";
+            }
+        }
+        return slots.isEmpty() ? "no column is left to load. Check exclude." : null;
+    }
+}

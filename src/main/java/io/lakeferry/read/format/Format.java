@@ -1,0 +1,16 @@
+package io.lakeferry.read.format;
+
+import java.io.IOException;
+import java.io.InputStream;
+
+/** Turns a file's bytes into records. A format applies no value rule, and throws {@link BadFile} for broken structure. */
+public interface Format {
+    /** Hands over each table that the file holds, in order. The caller closes the stream. */
+    void read(String name, InputStream in, Members members) throws IOException;
+
+    /** Reads one member to its end before it returns. */
+    @FunctionalInterface
+    interface Members {
+        void accept(Records member) throws IOException;
+    }
+}

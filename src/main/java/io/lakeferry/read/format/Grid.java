@@ -1,0 +1,194 @@
+package io.lakeferry.read.format;
+
+import io.lakeferry.read.BadFile;
+import io.lakeferry.read.ReadOptions;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Rows as people lay them out, in delimited text or a sheet: titles, a header, spacing and empty columns. */
+public final class Grid implements Records {
+    private final String name;
+    private final boolean pointIsDecimal;
+    private final boolean mayBeRagged;
+    private final List<Field> fields = new ArrayList<>();
+    private final List<String> notes = new ArrayList<>();
+    private final Row header;
+    private final Blocks body;
+    private final int width;
+
+    /** The width of rows that all end in more delimiters than the header does. */
+    private final int paddedWidth;
+
+    private final int namedWidth;
+
+    /**
+     * Finds the header. The blocks start below the lines that {@code skipRows} counts.
+     *
+     * @param mayBeRagged whether rows leave out their empty cells, as a sheet's do
+     */
+    public Grid(String name, Blocks blocks, ReadOptions options, boolean pointIsDecimal, boolean mayBeRagged)
+            throws IOException {
+        this.name = name;
+        this.pointIsDecimal = pointIsDecimal;
+        this.mayBeRagged = mayBeRagged;
+        Head head = new Head(blocks);
+        List<Row> rows = head.rows();
+        int index = head.firstTableRow(options);
+        boolean hasHeader = !rows.isEmpty() && !Boolean.FALSE.equals(options.header());
+        Row first = rows.isEmpty() ? new Row() : rows.get(index);
+        List<Row> data = rows.subList(hasHeader ? index + 1 : 0, rows.size());
+        long skipped = Objects.requireNonNullElse(options.skipRows(), 0);
+        header = hasHeader ? first : new Row();
+        body = head.from(hasHeader ? first.line() + 1 : first.line());
+        width = hasHeader || options.columns().isEmpty()
+                ? first.size()
+                : options.columns().size();
+        if (!rows.isEmpty()) {
+            check(first, data, options);
+            findFields(data, options.columns());
+            noteSkipped(rows.subList(0, index), first.line() - 1 - index - skipped, skipped);
+        }
+        namedWidth = fields.isEmpty() ? 0 : fields.get(fields.size() - 1).position() + 1;
+        boolean padded = !data.isEmpty()
+                && data.stream().allMatch(row -> row.size() == data.get(0).size() && isEmptyFrom(row, width));
+        paddedWidth = padded && data.size() > 1 ? data.get(0).size() : width;
+    }
+
+    private void check(Row first, List<Row> data, ReadOptions options) {
+        if (first.size() > Limits.COLUMNS) {
+            throw BadFile.at(
+                    name,
+                    first.line(),
+                    "the file has more than " + Limits.COLUMNS
+                            + " columns, which is the limit. Check delimiter and the file's line ends.");
+        }
+        if (options.header() == null && HeaderCheck.looksLikeData(first, data, options.valueRules())) {
+            throw BadFile.at(
+                    name,
+                    first.line(),
+                    Shown.value(first.sourceText())
+                            + " looks like data, not like column names. Set header=false, with names in columns, or header=true if it is the header.");
+        }
+        int given = options.columns().size();
+        if (given > 0 && header.size() > 0 && (given > header.size() || !isEmptyFrom(header, given))) {
+            throw BadFile.at(
+                    name,
+                    first.line(),
+                    "the header has " + Shown.count(header.size(), "field") + ", but columns gives "
+                            + Shown.count(given, "name") + ". Give one name for each field.");
+        }
+    }
+
+    /** A column with neither name nor values is left out, until a later row fills it. */
+    private void findFields(List<Row> data, List<String> given) {
+        for (int i = 0; i < width; i++) {
+            int position = i;
+            String text = i < given.size() ? given.get(i) : header.trimmed(i);
+            if (!text.isEmpty() || header.size() == 0 || data.stream().anyMatch(row -> row.isFilled(position))) {
+                fields.add(new Field(i, text));
+            }
+        }
+    }
+
+    private void noteSkipped(List<Row> titles, long otherLines, long skipRows) {
+        if (skipRows > 0) {
+            notes.add("Skipped the first " + Shown.count(skipRows, "line") + " (skipRows).");
+        }
+        for (Row title : titles) {
+            notes.add("Skipped line " + title.line() + " as a title: " + Shown.value(title.sourceText()) + ".");
+        }
+        if (otherLines > 0) {
+            notes.add("Skipped " + Shown.count(otherLines, "line") + " without data above the table.");
+        }
+    }
+
+    @Override
+    public @Nullable String flaw(Row row) {
+        int size = row.size();
+        boolean fits = mayBeRagged
+                || size == 0
+                || (size >= namedWidth && size <= width)
+                || (size == paddedWidth && isEmptyFrom(row, width));
+        if (!fits || size > Limits.COLUMNS) {
+            return "the row has "
+                    + (size > Limits.COLUMNS ? "more than " + Limits.COLUMNS + " fields" : Shown.count(size, "field"))
+                    + " instead of " + width + ": " + Shown.value(row.sourceText())
+                    + ". Check delimiter and quote, or leave out lines that are not data with skipRows or skipFooter.";
+        }
+        return repeatsHeader(row) ? "the row repeats the header. Split the file there." : null;
+    }
+
+    private boolean repeatsHeader(Row row) {
+        return row.length() == header.length()
+                && row.size() == header.size()
+                && fields.size() > 1
+                && Arrays.equals(row.chars(), 0, row.length(), header.chars(), 0, row.length())
+                && IntStream.range(0, row.size()).allMatch(cell -> row.end(cell) == header.end(cell));
+    }
+
+    @Override
+    public boolean isBlank(Row row) {
+        for (int cell = 0; cell < row.size(); cell++) {
+            Row.Kind kind = row.kind(cell);
+            // In a table of one column, spaces are the row's value.
+            if (kind == Row.Kind.QUOTED || (kind != Row.Kind.NULL && (fields.size() == 1 || row.isFilled(cell)))) {
+                return false;
+            }
+        }
+        return row.size() <= Limits.COLUMNS;
+    }
+
+    private static boolean isEmptyFrom(Row row, int first) {
+        for (int cell = first; cell < row.size(); cell++) {
+            if (row.isFilled(cell)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public @Nullable Block next() throws IOException {
+        return body.next();
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public List<Field> fields() {
+        return fields;
+    }
+
+    @Override
+    public Field lateField(int position) {
+        return new Field(position, "");
+    }
+
+    @Override
+    public Row heading() {
+        return header;
+    }
+
+    @Override
+    public boolean isGrid() {
+        return true;
+    }
+
+    @Override
+    public boolean pointIsDecimal() {
+        return pointIsDecimal;
+    }
+
+    @Override
+    public List<String> notes() {
+        return notes;
+    }
+}

@@ -1,0 +1,38 @@
+package io.lakeferry.read.format;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One table in a file. Any thread may call {@link #flaw} and {@link #isBlank}. */
+public interface Records extends Blocks {
+    /** As messages show it, and different for each member of a file. */
+    String name();
+
+    /** The columns known before the first block is read. */
+    List<Field> fields();
+
+    /**
+     * The column of a cell that was filled although {@link #fields} did not list it. The file is then read again, with
+     * that column from its first row on, so positions must be the same each time.
+     */
+    Field lateField(int position);
+
+    /** What tells this table's rows from the same cells under other names. It goes into the digest. */
+    Row heading();
+
+    /** Whether people lay the table out, so that it may end in a totals row. */
+    boolean isGrid();
+
+    /** Whether {@code 1.234} has a decimal point unless values prove otherwise. */
+    boolean pointIsDecimal();
+
+    /** Whether the row is only spacing. */
+    boolean isBlank(Row row);
+
+    /** Why the row cannot be matched with the columns, with advice; null if it can. */
+    @Nullable
+    String flaw(Row row);
+
+    /** What the format skipped. */
+    List<String> notes();
+}

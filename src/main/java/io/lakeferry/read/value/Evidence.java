@@ -1,0 +1,207 @@
+package io.lakeferry.read.value;
+
+import io.lakeferry.read.format.Shown;
+import io.lakeferry.table.Column;
+import io.lakeferry.table.ColumnType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a column's values have been, and how they were staged. Adding up the parts of a file in order gives the whole. */
+public final class Evidence {
+    /** A column with more different words than this is plain text, and gets no warning. */
+    private static final int FEW = 10;
+
+    /** Up to here a DECIMAL of 18 digits leaves room for values ten thousand times as large. */
+    private static final int EASY_DIGITS = 14;
+
+    final Clues dayOrder = new Clues();
+    final Clues decimalMark = new Clues();
+
+    long numbers;
+    long times;
+    long booleans;
+    long texts;
+    long doubtful;
+
+    @Nullable
+    Sighting firstNumber;
+
+    @Nullable
+    Sighting firstTime;
+
+    @Nullable
+    Sighting firstBoolean;
+
+    @Nullable
+    Sighting firstDoubtful;
+
+    @Nullable
+    Sighting repeatedHour;
+
+    final List<Sighting> words = new ArrayList<>();
+    boolean freeText;
+
+    int wholeDigits;
+    int scale;
+    boolean beyondLong;
+    boolean hasFraction;
+    double sum;
+    boolean hasTime;
+    int truths;
+
+    /** Whether a time has no place in UTC, which is a bad row if the column holds timestamps. */
+    boolean misplacedTime;
+
+    /** Set when files are added up: one of them disagreed with itself. */
+    private @Nullable String disagreement;
+
+    boolean wrongAsText;
+    boolean wrongAsValues;
+    boolean wrongAsInstants;
+
+    Clues clues(Question question) {
+        return question == Question.DAY_ORDER ? dayOrder : decimalMark;
+    }
+
+    void addWord(Sighting word) {
+        if (!freeText && words.stream().noneMatch(known -> known.value().equals(word.value()))) {
+            words.add(word);
+            freeText = words.size() > FEW;
+        }
+    }
+
+    /** Adds later rows of the same file. */
+    public void addRows(Evidence later) {
+        dayOrder.add(later.dayOrder);
+        decimalMark.add(later.decimalMark);
+        add(later);
+    }
+
+    /** Adds another file, which may follow other conventions. */
+    public void addFile(Evidence file) {
+        if (disagreement == null) {
+            disagreement = file.disagreement();
+        }
+        add(file);
+    }
+
+    private void add(Evidence later) {
+        numbers += later.numbers;
+        times += later.times;
+        booleans += later.booleans;
+        texts += later.texts;
+        doubtful += later.doubtful;
+        firstNumber = Sighting.first(firstNumber, later.firstNumber);
+        firstTime = Sighting.first(firstTime, later.firstTime);
+        firstBoolean = Sighting.first(firstBoolean, later.firstBoolean);
+        firstDoubtful = Sighting.first(firstDoubtful, later.firstDoubtful);
+        repeatedHour = Sighting.first(repeatedHour, later.repeatedHour);
+        later.words.forEach(this::addWord);
+        freeText |= later.freeText;
+        wholeDigits = Math.max(wholeDigits, later.wholeDigits);
+        scale = Math.max(scale, later.scale);
+        beyondLong |= later.beyondLong;
+        hasFraction |= later.hasFraction;
+        sum += later.sum;
+        hasTime |= later.hasTime;
+        truths |= later.truths;
+        misplacedTime |= later.misplacedTime;
+        wrongAsText |= later.wrongAsText;
+        wrongAsValues |= later.wrongAsValues;
+        wrongAsInstants |= later.wrongAsInstants;
+    }
+
+    /** Names two values of one file that follow opposite conventions, with advice; null if there are none. */
+    public @Nullable String disagreement() {
+        for (Question question : Question.values()) {
+            Clues clues = clues(question);
+            if (clues.proof != null && clues.contradiction != null) {
+                return clues.proof.described() + " and " + clues.contradiction.described() + " disagree on "
+                        + question.wording + ". " + question.advice;
+            }
+        }
+        return disagreement;
+    }
+
+    /** The narrowest type that holds every value exactly. */
+    public ColumnType type() {
+        long typed = numbers + times + booleans;
+        if (freeText || texts > 0 || typed == 0 || disagreement() != null) {
+            return ColumnType.STRING;
+        } else if (numbers == typed) {
+            return numberType();
+        } else if (times == typed) {
+            return hasTime ? ColumnType.TIMESTAMP : ColumnType.DATE;
+        }
+        return booleans == typed && Truth.provesBoolean(truths) ? ColumnType.BOOLEAN : ColumnType.STRING;
+    }
+
+    private ColumnType numberType() {
+        int digits = wholeDigits + scale;
+        if (digits > ColumnType.MAX_DIGITS || (doubtful > 0 && !hasFraction)) {
+            return ColumnType.STRING;
+        }
+        return scale == 0 && !beyondLong
+                ? ColumnType.BIGINT
+                : ColumnType.decimal(digits <= EASY_DIGITS ? 18 : ColumnType.MAX_DIGITS, scale);
+    }
+
+    public Form form() {
+        return !freeText && numbers + times + booleans + texts == 0 ? Form.UNKNOWN : Form.of(type());
+    }
+
+    public boolean isFreeText() {
+        return freeText;
+    }
+
+    public boolean hasMisplacedTime() {
+        return misplacedTime;
+    }
+
+    /** Whether a cast to the guessed type gives every staged value back as the file meant it. */
+    public boolean isStagedRight() {
+        return !switch (Form.of(type())) {
+            case TEXT, UNKNOWN -> wrongAsText;
+            case VALUES -> wrongAsValues;
+            case INSTANTS -> wrongAsInstants;
+        };
+    }
+
+    /** What the user may not expect of the column, whose type is given. */
+    public Optional<String> warning(Column column) {
+        String start = "Column " + column.name();
+        if (column.type().kind() != ColumnType.Kind.STRING) {
+            return Optional.ofNullable(repeatedHour)
+                    .map(time -> start + " has times in the hour that clocks repeat, such as " + time.described()
+                            + ". They are read as the first of the two.");
+        } else if (freeText) {
+            return Optional.empty();
+        } else if (disagreement != null) {
+            return Optional.of(start + " is text because " + disagreement);
+        } else if (wholeDigits + scale > ColumnType.MAX_DIGITS && texts + times + booleans == 0) {
+            return Optional.of(start + " is text because its numbers need more than " + ColumnType.MAX_DIGITS
+                    + " digits. Choose a type with types=" + column.name() + ":double.");
+        }
+        return exceptions()
+                .map(values -> start + " is text only because of " + values
+                        + ". List them in nullIf if they mean that there is no value, or choose a type with types.");
+    }
+
+    /** The values that keep a column from the type of most of its values. */
+    private Optional<String> exceptions() {
+        long sure = hasFraction ? numbers : numbers - doubtful;
+        long most = Math.max(Math.max(sure, times), Truth.provesBoolean(truths) ? booleans : 0);
+        if (most == 0 || most * 2 < numbers + times + booleans + texts) {
+            return Optional.empty();
+        }
+        List<@Nullable Sighting> odd = new ArrayList<>(words);
+        odd.add(most != sure ? firstNumber : hasFraction ? null : firstDoubtful);
+        odd.add(most != sure && most == times ? null : firstTime);
+        odd.add(most != sure && most != times ? null : firstBoolean);
+        return Optional.of(Shown.some(
+                odd.stream().filter(Objects::nonNull).map(Sighting::described).toList()));
+    }
+}

@@ -1,0 +1,9 @@
+package io.lakeferry.read.value;
+
+/** What a value spells. */
+public enum Family {
+    NUMBER,
+    TIME,
+    BOOLEAN,
+    TEXT
+}

@@ -1,0 +1,140 @@
+package io.lakeferry.read.value;
+
+import io.lakeferry.read.StagedCsv;
+import io.lakeferry.read.format.Row;
+import io.lakeferry.table.ColumnType;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** A column whose type is given. A value fits it exactly, or is bad. */
+final class TypedCells extends CellReader {
+    private static final Pattern NOT_FINITE = Pattern.compile("(?i)nan|[+-]?inf(inity)?");
+    private static final String NULL_ADVICE = " If it means that there is no value, add it to nullIf.";
+
+    private final String name;
+    private final ColumnType type;
+    private final boolean declared;
+
+    TypedCells(String file, Slot slot, Belief belief, Evidence evidence, Spellings spellings) {
+        super(file, slot, belief, evidence, spellings);
+        name = slot.column().name();
+        type = slot.column().type();
+        declared = slot.typing() == Slot.Typing.DECLARED;
+    }
+
+    @Override
+    @Nullable
+    String read(Row row, Row.Kind kind, int from, int to, StagedCsv out) {
+        if (from == to && type.kind() != ColumnType.Kind.STRING) {
+            return missing();
+        }
+        return switch (type.kind()) {
+            case STRING -> readText(row, from, to, out);
+            case BOOLEAN -> readBoolean(row, from, to, out);
+            case TINYINT, SMALLINT, INT, BIGINT, DECIMAL, FLOAT, DOUBLE -> readNumber(row, kind, from, to, out);
+            case DATE, TIMESTAMP, TIMESTAMP_NTZ -> readTime(row, from, to, out);
+            case OTHER -> throw new IllegalStateException("A column of type " + type + " was not refused.");
+        };
+    }
+
+    private @Nullable String readText(Row row, int from, int to, StagedCsv out) {
+        int start = textStart(row, from);
+        int length = textEnd(row, to) - start;
+        if (type.size() > 0
+                && length > type.size()
+                && Character.codePointCount(row.chars(), start, length) > type.size()) {
+            return "is longer than " + type + " allows. Widen the column"
+                    + (to - from < length ? ", or set trim=true." : ".");
+        }
+        stageText(row, from, to, out);
+        return null;
+    }
+
+    private @Nullable String readBoolean(Row row, int from, int to, StagedCsv out) {
+        Truth truth = Truth.parse(row.chars(), from, to);
+        if (truth == null) {
+            return "is not true or false." + NULL_ADVICE;
+        }
+        out.ascii(truth.staged());
+        return null;
+    }
+
+    private @Nullable String readNumber(Row row, Row.Kind kind, int from, int to, StagedCsv out) {
+        boolean binary = type.kind() == ColumnType.Kind.FLOAT || type.kind() == ColumnType.Kind.DOUBLE;
+        if (!parseNumber(row, kind, from, to)) {
+            return readNonNumber(new String(row.chars(), from, to - from), binary, out);
+        }
+        if (!declared && (number.code || (number.plus && number.scale == 0 && !binary && type.scale() == 0))) {
+            return "would lose its leading zeros or symbols as " + type + ". If it is only a number, say so with types="
+                    + name + ":" + type.name().toLowerCase(Locale.ROOT) + ".";
+        }
+        countNumber(row);
+        String misfit = misfit();
+        if (misfit == null) {
+            number.write(out, binary ? number.scale : type.scale());
+        } else if (number.ambiguous && !belief.decimalMark().certain() && !evidence.decimalMark.proven.isClear()) {
+            evidence.decimalMark.misfit = true;
+            return null;
+        }
+        return misfit;
+    }
+
+    private @Nullable String readNonNumber(String text, boolean binary, StagedCsv out) {
+        if (!binary || !NOT_FINITE.matcher(text).matches()) {
+            return "is not a number, which " + type + " needs." + NULL_ADVICE
+                    + (StringUtils.containsAny(text, ".,") ? " Also check decimalSeparator." : "");
+        }
+        out.ascii(text.equalsIgnoreCase("nan") ? "NaN" : text.startsWith("-") ? "-Infinity" : "Infinity");
+        return null;
+    }
+
+    private @Nullable String misfit() {
+        boolean fits = switch (type.kind()) {
+            case TINYINT -> number.fitsBits(Byte.SIZE);
+            case SMALLINT -> number.fitsBits(Short.SIZE);
+            case INT -> number.fitsBits(Integer.SIZE);
+            case BIGINT -> number.fitsBits(Long.SIZE);
+            case DECIMAL -> number.wholeDigits <= type.size() - type.scale();
+            default -> true;
+        };
+        if (!fits) {
+            return "is too large for " + type + ". Widen the column.";
+        }
+        boolean exact = switch (type.kind()) {
+            case FLOAT -> number.fitsBinary(true);
+            case DOUBLE -> number.fitsBinary(false);
+            default -> number.fitsScale(type.scale());
+        };
+        return exact ? null : "would be rounded as " + type + ". Give the column a type with more digits.";
+    }
+
+    private @Nullable String readTime(Row row, int from, int to, StagedCsv out) {
+        boolean dateOnly = type.kind() == ColumnType.Kind.DATE;
+        if (!parseTime(row, from, to) && !time.parseCompact(row.chars(), from, to)) {
+            return (dateOnly
+                            ? "is not a date in a known spelling. Check dateFormat."
+                            : "is not a timestamp in a known spelling. Check timestampFormat.")
+                    + NULL_ADVICE;
+        }
+        countTime(row);
+        if (dateOnly) {
+            if (!time.isWholeDay()) {
+                return "has a time of day, which DATE would lose. Make the column a TIMESTAMP.";
+            }
+            time.write(out, false);
+            return null;
+        }
+        if (!time.fitsMicroseconds()) {
+            return "is finer than the microseconds that " + type + " holds. Make the column text.";
+        }
+        String problem = type.kind() == ColumnType.Kind.TIMESTAMP
+                ? moveToUtc(row)
+                : time.hasOffset ? "has an offset, which " + type + " would lose. Make the column a TIMESTAMP." : null;
+        if (problem == null) {
+            stageTime(row, from, to, out);
+        }
+        return problem;
+    }
+}
