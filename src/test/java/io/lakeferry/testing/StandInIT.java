@@ -140,6 +140,24 @@ class StandInIT {
         }
     }
 
+    @Test
+    void showsEachChangeAtOnce() throws SQLException {
+        try (StandInSession session = StandInSession.open(Protocol.THRIFT)) {
+            session.update("CREATE TABLE " + table + " AS SELECT * FROM VALUES (1, 'a'), (2, 'b') AS v(id, text)");
+
+            assertThat(session.update("MERGE INTO " + table
+                            + " t USING (FROM VALUES (2, 'c'), (3, 'd') AS v(id, text) SELECT *) s"
+                            + " ON t.id = s.id WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *"))
+                    .isEqualTo(2);
+            assertThat(session.rows("SELECT * FROM " + table)).containsExactlyInAnyOrder("1|a", "2|c", "3|d");
+            assertThat(session.update("INSERT OVERWRITE " + table + " VALUES (4, 'e')"))
+                    .isEqualTo(1);
+            assertThat(session.rows("SELECT * FROM " + table)).containsExactly("4|e");
+            assertThat(session.rows("SELECT count(*) FROM " + table + " VERSION AS OF 0"))
+                    .containsExactly("2");
+        }
+    }
+
     @ParameterizedTest
     @EnumSource
     void namesWhatIsMissing(Protocol protocol) throws SQLException {

@@ -1,6 +1,5 @@
 package io.lakeferry.standin;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -24,7 +23,7 @@ record CopyParser(Tokens tokens) {
 
     CopyStatement parse() {
         tokens.expect("COPY", "INTO");
-        List<String> table = separated(".", tokens::identifier);
+        List<String> table = tokens.qualifiedName();
         Optional<List<String>> positions = positions();
         tokens.expect("FROM");
         CopyStatement.Source source = tokens.accept("(", "SELECT") ? selectedSource() : source(List.of("*"));
@@ -58,7 +57,7 @@ record CopyParser(Tokens tokens) {
     }
 
     private CopyStatement.Source selectedSource() {
-        List<String> select = separated(",", this::expression);
+        List<String> select = tokens.separated(",", this::expression);
         tokens.expect("FROM");
         CopyStatement.Source source = source(select);
         tokens.expect(")");
@@ -132,16 +131,8 @@ record CopyParser(Tokens tokens) {
 
     private <T> List<T> parenthesized(Supplier<T> item) {
         tokens.expect("(");
-        List<T> items = separated(",", item);
+        List<T> items = tokens.separated(",", item);
         tokens.expect(")");
-        return items;
-    }
-
-    private <T> List<T> separated(String separator, Supplier<T> item) {
-        List<T> items = new ArrayList<>();
-        do {
-            items.add(item.get());
-        } while (tokens.accept(separator));
         return items;
     }
 

@@ -8,6 +8,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
 import org.apache.spark.sql.catalyst.parser.ParseException;
@@ -35,6 +38,11 @@ final class Engine {
                 .config("spark.local.dir", folder.resolve("scratch").toString());
         settings.forEach((name, value) -> builder.config((String) name, (String) value));
         spark = builder.getOrCreate();
+        // Every task copies these settings, and most are defaults for services that are not here.
+        Configuration hadoop = spark.sparkContext().hadoopConfiguration();
+        hadoop.getValByRegex("^(yarn|mapreduce|dfs|ha|ipc|ftp|s3|nfs|net|hadoop|fs\\.(s3a|azure|adl|gs|viewfs))\\.")
+                .keySet()
+                .forEach(hadoop::unset);
         copyInto = new CopyInto(storage);
     }
 
@@ -73,9 +81,20 @@ final class Engine {
                 .sorted(Comparator.comparingInt(Parameter::ordinal))
                 .map(parameter -> parameter.value(session))
                 .toArray();
-        session.conf().unset(LAST_COMMIT);
-        Result result = Result.of(session.sql(InformationSchema.resolve(session, tokens), values));
-        return tokens.at("INSERT") ? Result.inserted(insertedRows(session, sql)) : result;
+        if (tokens.at("INSERT")) {
+            session.conf().unset(LAST_COMMIT);
+            session.sql(sql, values);
+            return Result.inserted(insertedRows(session, sql));
+        }
+        if (tokens.accept("DESCRIBE", "DETAIL")) {
+            List<String> name = tokens.qualifiedName();
+            return Result.of(DeltaTarget.find(session, name)
+                    .filter(table -> tokens.atEnd())
+                    .flatMap(Shortcuts::detail)
+                    .orElseGet(() -> session.sql(sql, values)));
+        }
+        Dataset<Row> data = session.sql(InformationSchema.resolve(session, tokens), values);
+        return Result.of(tokens.at("SELECT") ? Shortcuts.query(data) : data);
     }
 
     /** Spark's INSERT gives no count, but its commit holds one. */

@@ -29,7 +29,9 @@ final class SqlError extends RuntimeException {
         }
         List<Throwable> chain = ExceptionUtils.getThrowableList(failure);
         for (Throwable cause : chain) {
-            if (cause instanceof SparkThrowable spark && spark.getCondition() != null) {
+            if (cause instanceof SparkThrowable spark
+                    && spark.getCondition() != null
+                    && !spark.getCondition().equals("TASK_WRITE_FAILED")) {
                 return classified(cause, spark.getCondition(), spark.getSqlState());
             }
         }

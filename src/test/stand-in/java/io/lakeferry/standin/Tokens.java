@@ -1,6 +1,8 @@
 package io.lakeferry.standin;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.Token;
@@ -71,6 +73,18 @@ final class Tokens {
             throw syntaxError("expected a name");
         }
         return name(position++);
+    }
+
+    List<String> qualifiedName() {
+        return separated(".", this::identifier);
+    }
+
+    <T> List<T> separated(String separator, Supplier<T> item) {
+        List<T> items = new ArrayList<>();
+        do {
+            items.add(item.get());
+        } while (accept(separator));
+        return items;
     }
 
     boolean atString() {
