@@ -12,6 +12,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <excludedGroups>live</excludedGroups>
     <camel.version>4.18.0</camel.version>
     <databricks-jdbc.version>3.5.0</databricks-jdbc.version>
     <slf4j.version>2.0.17</slf4j.version>
@@ -240,6 +241,9 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.6</version>
+        <configuration>
+          <redirectTestOutputToFile>true</redirectTestOutputToFile>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -311,6 +315,9 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.6</version>
+        <configuration>
+          <redirectTestOutputToFile>true</redirectTestOutputToFile>
+        </configuration>
         <executions>
           <execution>
             <goals>
@@ -358,8 +365,19 @@
 
   <profiles>
     <profile>
+      <!-- Only the contract suites, on the account and workspace that STAGE_* and WAREHOUSE_* name. -->
+      <id>live</id>
+      <properties>
+        <groups>live</groups>
+        <excludedGroups/>
+      </properties>
+    </profile>
+    <profile>
       <!-- The formatter check, the linters and NullAway. -->
       <id>lint</id>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -388,7 +406,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <annotationProcessorPaths>
                 <path>
                   <groupId>com.google.errorprone</groupId>

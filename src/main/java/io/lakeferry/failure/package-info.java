@@ -1,4 +1,4 @@
-/** Errors meant for people, and the scrubbing of secrets from any text. */
+/** Errors meant for people, orderly stops, and the scrubbing of secrets from any text. */
 @NullMarked
 package io.lakeferry.failure;
 

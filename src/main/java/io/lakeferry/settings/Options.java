@@ -66,6 +66,10 @@ public final class Options {
     /** Every key starts with the prefix, which messages keep. */
     public static <T> T bind(T holder, String prefix, Map<String, ?> values) {
         List<Option> options = of(holder);
+        // Secrets first: the error for another option may end up beside the whole URI.
+        values.forEach((key, value) -> find(options, key.substring(prefix.length()))
+                .filter(option -> option.annotation().secret())
+                .ifPresent(option -> Secrets.register(value.toString())));
         new TreeMap<String, Object>(values).forEach((key, value) -> {
             String name = key.substring(prefix.length());
             Option option = find(options, name).orElseThrow(() -> unknown(prefix, name, options));
@@ -106,9 +110,6 @@ public final class Options {
 
     @SuppressWarnings("unchecked")
     private static void set(Option option, String key, String name, String text) {
-        if (option.annotation().secret()) {
-            Secrets.register(text);
-        }
         if (option.annotation().multiValue()) {
             ((Map<String, String>) read(option))
                     .put(name.substring(option.name().length() + 1), text);

@@ -1,0 +1,47 @@
+package io.lakeferry.cli;
+
+import io.lakeferry.wiring.Engine;
+import io.lakeferry.wiring.HandLoad;
+import io.lakeferry.wiring.Installation;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "load", description = "Load files into a table, without a route of your own.")
+final class LoadCommand extends Subcommand {
+    @Parameters(arity = "1..*", paramLabel = "SOURCE", description = "A file, a folder, a glob, or an inbox: URI.")
+    private List<String> sources = new ArrayList<>();
+
+    @Option(names = "--table", required = true, paramLabel = "TABLE", description = "[[catalog.]schema.]table")
+    private String table = "";
+
+    @Option(names = "--mode", paramLabel = "MODE", description = "Short for --set mode=MODE.")
+    private @Nullable String mode;
+
+    @Option(names = "--set", paramLabel = "OPTION=VALUE", description = "Any option of the source or of lakeferry:.")
+    private Map<String, String> options = new LinkedHashMap<>();
+
+    @Option(names = "--dry-run", description = "Show the files, columns, bad rows and SQL, and change nothing.")
+    private boolean dryRun;
+
+    @Override
+    int run(Session session) {
+        if (mode != null) {
+            options.put("mode", mode);
+        }
+        HandLoad load = new HandLoad(sources, table, options);
+        try (Installation installation =
+                session.installation(new TerminalOperator(session.terminal(), dryRun), dryRun)) {
+            installation.warmUp();
+            try (Engine engine = new Engine(installation, Engine.Start.NO_LOADS, List.of())) {
+                engine.loader().run(load.in(engine.context()));
+            }
+        }
+        return Main.OK;
+    }
+}

@@ -1,0 +1,76 @@
+package io.lakeferry.cli;
+
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.logging.Handler;
+import java.util.logging.Level;
+import java.util.logging.LogRecord;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+
+/** Sends every library's log through the terminal, and so through the scrubbing of secrets. */
+final class Logging extends Handler {
+    // The loggers are held in fields, or their levels would be collected with them.
+    private static final Logger ROOT = Logger.getLogger("");
+    private static final Logger OURS = Logger.getLogger("io.lakeferry");
+
+    /** Heard from warnings upwards. The log steps of routes have other names, and are heard in full. */
+    private static final List<Logger> LIBRARIES =
+            loggers("org.apache.camel", "org.quartz", "org.springframework", "org.jdbi", "reactor", "okhttp3");
+
+    /** These log the errors that they also throw, and that we put into words. */
+    private static final List<Logger> ECHOES = loggers(
+            "org.apache.camel.processor.errorhandler",
+            "org.apache.camel.impl.engine.AbstractCamelContext",
+            "org.apache.camel.main",
+            "org.flywaydb",
+            "org.sqlite",
+            "com.zaxxer",
+            "com.azure",
+            "com.microsoft");
+
+    private static volatile boolean timed;
+
+    private final Terminal terminal;
+    private final boolean debug;
+
+    private Logging(Terminal terminal, boolean debug) {
+        this.terminal = terminal;
+        this.debug = debug;
+    }
+
+    static void sendTo(Terminal terminal, boolean debug) {
+        Stream.of(ROOT.getHandlers()).forEach(ROOT::removeHandler);
+        ROOT.addHandler(new Logging(terminal, debug));
+        OURS.setLevel(debug ? Level.FINE : Level.INFO);
+        LIBRARIES.forEach(logger -> logger.setLevel(debug ? Level.INFO : Level.WARNING));
+        ECHOES.forEach(logger -> logger.setLevel(debug ? Level.INFO : Level.OFF));
+        timed = debug;
+    }
+
+    /** For a process that serves, where it matters when something happened. */
+    static void showTimes() {
+        timed = true;
+    }
+
+    private static List<Logger> loggers(String... names) {
+        return Stream.of(names).map(Logger::getLogger).toList();
+    }
+
+    @Override
+    public void publish(LogRecord entry) {
+        int level = entry.getLevel().intValue();
+        String label =
+                level >= Level.SEVERE.intValue() ? "Error: " : level >= Level.WARNING.intValue() ? "Warning: " : "";
+        String time = timed ? entry.getInstant().truncatedTo(ChronoUnit.SECONDS) + " " : "";
+        String trace = debug && entry.getThrown() != null ? "\n" + ExceptionUtils.getStackTrace(entry.getThrown()) : "";
+        terminal.say(time + label + entry.getMessage() + trace);
+    }
+
+    @Override
+    public void flush() {}
+
+    @Override
+    public void close() {}
+}

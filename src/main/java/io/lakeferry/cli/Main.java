@@ -1,0 +1,103 @@
+package io.lakeferry.cli;
+
+import io.lakeferry.failure.Causes;
+import io.lakeferry.failure.Failure;
+import io.lakeferry.failure.StopSignal;
+import io.lakeferry.failure.UsageFailure;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.TimeZone;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The command line. Exit codes: 0 for success, 1 when a load failed, 2 for wrong usage or settings. */
+@Command(
+        name = "lakeferry",
+        description = "Carries data into Databricks exactly once.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        usageHelpWidth = 100,
+        subcommands = {
+            RunCommand.class,
+            LoadCommand.class,
+            SqlCommand.class,
+            StatusCommand.class,
+            CheckCommand.class,
+            RetryCommand.class,
+            SkipCommand.class,
+            ResetCommand.class
+        })
+public final class Main {
+    static final int OK = 0;
+    static final int FAILED = 1;
+    static final int MISUSED = 2;
+
+    @Option(names = "--debug", scope = ScopeType.INHERIT, description = "Show details and stack traces.")
+    private boolean debug;
+
+    final Session session;
+
+    private Main(Session session) {
+        this.session = session;
+    }
+
+    public static void main(String[] arguments) throws ReflectiveOperationException {
+        // JDBC drivers pass timestamps through the machine's zone, which loses the hour that its clocks skip.
+        TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
+        Session session = new Session(Path.of(""), System.getenv(), Terminal.system(), new StopSignal());
+        Signals.stopOnSignal(session);
+        System.exit(run(session, arguments));
+    }
+
+    /** Runs one command, and gives its exit code. */
+    public static int run(Session session, String... arguments) {
+        Main main = new Main(session);
+        Terminal terminal = session.terminal();
+        CommandLine commands = new CommandLine(main)
+                .setOut(new PrintWriter(terminal.results(), true, StandardCharsets.UTF_8))
+                // An argument such as @daily is no file of further arguments.
+                .setExpandAtFiles(false)
+                .setParameterExceptionHandler((wrong, all) -> misused(terminal, wrong))
+                .setExecutionStrategy(parsed -> {
+                    Logging.sendTo(terminal, main.debug);
+                    return new CommandLine.RunLast().execute(parsed);
+                })
+                .setExecutionExceptionHandler((thrown, command, parsed) -> report(thrown));
+        String version = Objects.toString(Main.class.getPackage().getImplementationVersion(), "(not packaged)");
+        commands.getCommandSpec().version("Lakeferry " + version);
+        try {
+            return commands.execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
+        } finally {
+            terminal.flush();
+        }
+    }
+
+    /** Tells the user of an error, and gives the exit code for it. */
+    static int report(Throwable thrown) {
+        return report("", thrown);
+    }
+
+    static int report(String subject, Throwable thrown) {
+        boolean expected = Causes.find(thrown, Failure.class).isPresent();
+        LoggerFactory.getLogger(Main.class)
+                .error("{}{}{}", subject, Causes.explain(thrown), expected ? "" : " (--debug shows where)", thrown);
+        return Causes.find(thrown, UsageFailure.class).isPresent() ? MISUSED : FAILED;
+    }
+
+    private static int misused(Terminal terminal, ParameterException wrong) {
+        String command = wrong.getCommandLine().getCommandSpec().qualifiedName();
+        String suggestion = wrong instanceof UnmatchedArgumentException unmatched
+                        && !unmatched.getSuggestions().isEmpty()
+                ? " Did you mean " + unmatched.getSuggestions().get(0) + "?"
+                : "";
+        terminal.say("Error: " + wrong.getMessage() + "." + suggestion + "\nSee " + command + " --help.");
+        return MISUSED;
+    }
+}

@@ -1,0 +1,94 @@
+package io.lakeferry.cli;
+
+import io.lakeferry.failure.Failure;
+import io.lakeferry.failure.UsageFailure;
+import io.lakeferry.ledger.HeldFile;
+import io.lakeferry.ledger.LoadStatus;
+import io.lakeferry.ledger.Run;
+import io.lakeferry.load.Operator;
+import io.lakeferry.wiring.Engine;
+import io.lakeferry.wiring.HandLoad;
+import io.lakeferry.wiring.Installation;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "retry", description = "Run failed loads again now, with the files that they hold back.")
+final class RetryCommand extends Subcommand {
+    @Parameters(arity = "0..1", paramLabel = "LOAD", description = "A route's id or a table. Unless given, all.")
+    private @Nullable String name;
+
+    @Option(names = "--landed", description = "Answers for an unclear batch: all its rows are in the table.")
+    private boolean landed;
+
+    @Option(names = "--not-landed", description = "Answers for an unclear batch: none of its rows is in the table.")
+    private boolean notLanded;
+
+    @Override
+    int run(Session session) {
+        if (landed && notLanded) {
+            throw new UsageFailure("Give --landed or --not-landed, not both.");
+        }
+        try (Installation installation = session.installation(operator(session.terminal()), false)) {
+            List<LoadStatus> failed = LoadNames.choose(installation, name).stream()
+                    .filter(load -> load.state() != Run.State.OK && load.state() != Run.State.RUNNING)
+                    .toList();
+            if (failed.isEmpty()) {
+                session.terminal().print("Nothing has failed.");
+                return Main.OK;
+            } else if ((landed || notLanded) && failed.size() > 1) {
+                throw new UsageFailure("Several loads have failed. Name the one that the answer is for.");
+            }
+            int exitCode = Main.OK;
+            for (LoadStatus load : failed) {
+                exitCode = Math.max(exitCode, retry(session, installation, load));
+            }
+            return exitCode;
+        }
+    }
+
+    private static int retry(Session session, Installation installation, LoadStatus load) {
+        // A load by hand may have been given other files each time.
+        Set<Optional<String>> recipes = new LinkedHashSet<>();
+        if (load.state() != Run.State.FILES_FAILED) {
+            recipes.add(Optional.ofNullable(load.lastRun().recipe()));
+        }
+        for (HeldFile file : load.stuck()) {
+            load.lastRun().target().hold(file.in(HeldFile.State.RETRYING));
+            recipes.add(Optional.ofNullable(file.origin().recipe()));
+        }
+        int exitCode = Main.OK;
+        for (Optional<String> recipe : recipes) {
+            Engine.Start start = recipe.isPresent() ? Engine.Start.NO_LOADS : Engine.Start.LOADS_ON_REQUEST;
+            try (Engine engine = new Engine(installation, start, recipe.isPresent() ? List.of() : List.of(load.id()))) {
+                recipe.ifPresent(stored ->
+                        engine.loader().run(HandLoad.fromRecipe(stored).in(engine.context())));
+                exitCode = Math.max(exitCode, RunCommand.pollEach(engine, session));
+            } catch (Failure failure) {
+                exitCode = Math.max(exitCode, Main.report(load.id() + ": ", failure));
+            }
+        }
+        return exitCode;
+    }
+
+    private Operator operator(Terminal terminal) {
+        return new TerminalOperator(terminal, false) {
+            private boolean answered;
+
+            @Override
+            public Optional<Boolean> didLand(String question) {
+                // The flag speaks of the batch that the user has looked at, not of a later one.
+                if ((landed || notLanded) && !answered) {
+                    answered = true;
+                    return Optional.of(landed);
+                }
+                return terminal.ask(question + "\nAre all its rows in the table? Answer no only if none is.");
+            }
+        };
+    }
+}

@@ -1,0 +1,72 @@
+package io.lakeferry.cli;
+
+import io.lakeferry.failure.UsageFailure;
+import io.lakeferry.load.Operator;
+import io.lakeferry.source.SourceConsumer;
+import io.lakeferry.wiring.Engine;
+import io.lakeferry.wiring.Installation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.camel.Route;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "run", description = "Serve the routes in routes/ on their schedules, until stopped.")
+final class RunCommand extends Subcommand {
+    private static final Logger LOG = LoggerFactory.getLogger(RunCommand.class);
+
+    @Parameters(paramLabel = "ROUTE", description = "Only these routes: ids, or YAML files.")
+    private List<String> routes = new ArrayList<>();
+
+    @Option(names = "--once", description = "Run each load once, and exit.")
+    private boolean once;
+
+    @Option(names = "--dry-run", description = "Show what each load would do now, and change nothing.")
+    private boolean dryRun;
+
+    @Override
+    int run(Session session) {
+        boolean serve = !once && !dryRun;
+        if (serve) {
+            Logging.showTimes();
+        }
+        Operator operator = serve ? Operator.LOG : new TerminalOperator(session.terminal(), dryRun);
+        try (Installation installation = session.installation(operator, dryRun)) {
+            installation.warmUp();
+            Engine.Start start = serve ? Engine.Start.ALL_ON_SCHEDULE : Engine.Start.LOADS_ON_REQUEST;
+            try (Engine engine = new Engine(installation, start, routes)) {
+                if (engine.loads().isEmpty() && engine.leftOut().isEmpty()) {
+                    throw new UsageFailure("There is no load to run. Add a route to routes/, or use the load command.");
+                } else if (!serve) {
+                    return pollEach(engine, session);
+                }
+                LOG.info(
+                        "Serving {} into {}",
+                        engine.loads().stream().map(Route::getId).collect(Collectors.joining(", ")),
+                        installation.warehouse().description());
+                session.stop().await();
+                return Main.OK;
+            }
+        }
+    }
+
+    /** One failing load does not stop the others. */
+    static int pollEach(Engine engine, Session session) {
+        engine.leftOut()
+                .forEach(id -> LOG.warn("{} was left out: a stock Camel source runs only while run is serving.", id));
+        int exitCode = Main.OK;
+        for (Route route : engine.loads()) {
+            session.stop().check();
+            try {
+                ((SourceConsumer) route.getConsumer()).poll();
+            } catch (Exception thrown) {
+                exitCode = Math.max(exitCode, Main.report(route.getId() + ": ", thrown));
+            }
+        }
+        return exitCode;
+    }
+}

@@ -1,0 +1,23 @@
+package io.lakeferry.cli;
+
+import io.lakeferry.failure.StopSignal;
+import io.lakeferry.ledger.Ledger;
+import io.lakeferry.load.Operator;
+import io.lakeferry.settings.Settings;
+import io.lakeferry.wiring.Installation;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** What a command runs in: a working directory, an environment and a terminal. */
+public record Session(Path directory, Map<String, String> environment, Terminal terminal, StopSignal stop) {
+    Installation installation(Operator operator, boolean dryRun) {
+        return new Installation(Settings.read(directory, environment), stop, operator, dryRun);
+    }
+
+    /** The ledger alone. Looking at one that does not exist creates none. */
+    Ledger ledger() {
+        Path file = Installation.ledgerFile(Settings.read(directory, environment));
+        return new Ledger(file, Files.notExists(file));
+    }
+}

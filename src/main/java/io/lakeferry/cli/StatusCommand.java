@@ -1,0 +1,117 @@
+package io.lakeferry.cli;
+
+import io.lakeferry.ledger.HeldFile;
+import io.lakeferry.ledger.Ledger;
+import io.lakeferry.ledger.LoadStatus;
+import io.lakeferry.ledger.Run;
+import io.lakeferry.load.Words;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "status", description = "Show each load's state, what is stuck, and the latest runs.")
+final class StatusCommand extends Subcommand {
+    private static final int RUNS_SHOWN = 10;
+
+    @Option(names = "--json", description = "Print one JSON object.")
+    private boolean json;
+
+    @Override
+    int run(Session session) {
+        try (Ledger ledger = session.ledger()) {
+            List<LoadStatus> loads = LoadStatus.of(ledger);
+            List<Run> runs = ledger.runs().recent(RUNS_SHOWN);
+            if (json) {
+                Map<String, Object> all = new LinkedHashMap<>();
+                all.put("loads", loads.stream().map(StatusCommand::json).toList());
+                all.put("runs", runs.stream().map(StatusCommand::json).toList());
+                session.terminal().results().println(Json.text(all));
+            } else if (loads.isEmpty()) {
+                session.terminal().print("No load has run here yet.");
+            } else {
+                print(session.terminal(), loads, runs);
+            }
+        }
+        return Main.OK;
+    }
+
+    private static void print(Terminal terminal, List<LoadStatus> loads, List<Run> runs) {
+        TextTable overview = new TextTable("LOAD", "STATE", "LAST RUN", "TABLE", "WAREHOUSE");
+        for (LoadStatus load : loads) {
+            Run last = load.lastRun();
+            overview.add(
+                    load.id(),
+                    word(load.state()),
+                    time(last.started()),
+                    last.table(),
+                    last.target().warehouse());
+        }
+        terminal.print(overview.toString());
+
+        for (LoadStatus load : loads) {
+            if (load.state() == Run.State.FAILED) {
+                terminal.print("\n" + load.id() + " failed: " + load.lastRun().error());
+            }
+            if (!load.stuck().isEmpty()) {
+                terminal.print("\nStuck in " + load.id() + " (mend the file, or use retry or skip):");
+                load.stuck().forEach(file -> terminal.print("  " + file.reason()));
+            }
+            if (!load.skipped().isEmpty()) {
+                terminal.print("\nSkipped in " + load.id() + ":");
+                load.skipped().forEach(file -> terminal.print("  " + file.address()));
+            }
+        }
+
+        TextTable latest = new TextTable("STARTED", "LOAD", "STATE", "LOADED");
+        runs.forEach(
+                run -> latest.add(time(run.started()), run.loadId(), word(run.state()), Words.totals(run.totals())));
+        terminal.print("\n" + latest);
+    }
+
+    private static Map<String, Object> json(LoadStatus load) {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put("id", load.id());
+        fields.put("state", word(load.state()));
+        fields.put("table", load.lastRun().table());
+        fields.put("warehouse", load.lastRun().target().warehouse());
+        fields.put("lastRun", json(load.lastRun()));
+        fields.put("stuck", load.stuck().stream().map(StatusCommand::json).toList());
+        fields.put("skipped", load.skipped().stream().map(StatusCommand::json).toList());
+        return fields;
+    }
+
+    private static Map<String, Object> json(HeldFile file) {
+        return new TreeMap<>(Map.of("file", file.address(), "reason", file.reason()));
+    }
+
+    private static Map<String, @Nullable Object> json(Run run) {
+        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+        fields.put("id", run.id());
+        fields.put("load", run.loadId());
+        fields.put("table", run.table());
+        fields.put("state", word(run.state()));
+        fields.put("started", run.started().toString());
+        fields.put("ended", run.ended() == null ? null : run.ended().toString());
+        fields.put("files", run.totals().files());
+        fields.put("rows", run.totals().rows());
+        fields.put("rejected", run.totals().rejected());
+        fields.put("bytes", run.totals().bytes());
+        fields.put("error", run.error());
+        return fields;
+    }
+
+    private static String word(Run.State state) {
+        return state.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    private static String time(Instant instant) {
+        return instant.truncatedTo(ChronoUnit.SECONDS).toString();
+    }
+}

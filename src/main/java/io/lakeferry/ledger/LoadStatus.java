@@ -1,0 +1,45 @@
+package io.lakeferry.ledger;
+
+import java.util.List;
+
+/** One load into one table: its last run, and the files that it holds back. */
+public record LoadStatus(Run lastRun, List<HeldFile> held) {
+    public static List<LoadStatus> of(Ledger ledger) {
+        return ledger.runs().lastOfEachLoad().stream()
+                .map(run -> new LoadStatus(
+                        run,
+                        run.target().held().stream()
+                                .filter(file -> file.origin().loadId().equals(run.loadId()))
+                                .toList()))
+                .toList();
+    }
+
+    public String id() {
+        return lastRun.loadId();
+    }
+
+    /** Whether the name is this load's id, or its table's. */
+    public boolean isNamed(String name) {
+        return name.equals(id())
+                || name.equalsIgnoreCase(lastRun.target().name())
+                || name.equalsIgnoreCase(lastRun.table());
+    }
+
+    public List<HeldFile> stuck() {
+        return held.stream().filter(HeldFile::isStuck).toList();
+    }
+
+    public List<HeldFile> skipped() {
+        return held.stream()
+                .filter(file -> file.state() == HeldFile.State.SKIPPED)
+                .toList();
+    }
+
+    /** A run that failed only for files which have since been skipped or have gone needs no more attention. */
+    public Run.State state() {
+        if (lastRun.state() != Run.State.OK && lastRun.state() != Run.State.FILES_FAILED) {
+            return lastRun.state();
+        }
+        return stuck().isEmpty() ? Run.State.OK : Run.State.FILES_FAILED;
+    }
+}

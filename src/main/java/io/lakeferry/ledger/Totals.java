@@ -1,0 +1,10 @@
+package io.lakeferry.ledger;
+
+/** What a batch or a run loaded. The bytes are those of the source files. */
+public record Totals(long files, long rows, long rejected, long bytes) {
+    public static final Totals NONE = new Totals(0, 0, 0, 0);
+
+    public Totals plus(Totals more) {
+        return new Totals(files + more.files, rows + more.rows, rejected + more.rejected, bytes + more.bytes);
+    }
+}

@@ -1,0 +1,21 @@
+package io.lakeferry.load;
+
+import io.lakeferry.table.Column;
+import io.lakeferry.warehouse.Copy;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The parts of a batch, and how to read them.
+ *
+ * @param columns the fields of a staged record after the first, which is the file's ordinal
+ * @param asGiven set instead when the parts are the files themselves
+ */
+record Cargo(List<String> parts, List<String> rejectParts, List<Column> columns, Copy.@Nullable AsGiven asGiven) {
+    static final Cargo NONE = new Cargo(List.of(), List.of(), List.of(), null);
+
+    List<String> blobs() {
+        return Stream.concat(parts.stream(), rejectParts.stream()).toList();
+    }
+}

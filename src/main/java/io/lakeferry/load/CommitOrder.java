@@ -1,0 +1,203 @@
+package io.lakeferry.load;
+
+import io.lakeferry.failure.Failure;
+import io.lakeferry.ledger.Totals;
+import io.lakeferry.table.Column;
+import io.lakeferry.table.Table;
+import io.lakeferry.warehouse.Warehouse;
+import io.lakeferry.warehouse.WarehouseFailure;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The order that makes each row arrive once, whatever crashes and whoever races. It is Java so that no edit of a route
+ * can break it. The numbers are those of the steps in {@code docs/guarantees.md}; {@link Loader} does step 1.
+ */
+final class CommitOrder {
+    private static final Logger LOG = LoggerFactory.getLogger(CommitOrder.class);
+
+    private final LoadServices services;
+    private final Warehouse warehouse;
+    private final History history;
+    private final LoadOptions options;
+    private final Cleanup cleanup;
+    private Totals totals = Totals.NONE;
+
+    /** Where history ends after a batch, and why the warehouse refused that batch, if it did. */
+    private record Ending(Position at, @Nullable WarehouseFailure refusal) {}
+
+    CommitOrder(LoadServices services, History history, LoadOptions options) {
+        this.services = services;
+        this.warehouse = services.warehouse();
+        this.history = history;
+        this.options = options;
+        this.cleanup = new Cleanup(services);
+    }
+
+    /** What has been committed so far, also after a failure. */
+    Totals totals() {
+        return totals;
+    }
+
+    void run(Work work) {
+        // Step 2: catch up, and finish what an earlier run has sealed.
+        services.operator().progress("Asking the warehouse", 0, 0);
+        Position at = history.catchUp();
+        while (true) {
+            services.stop().check();
+            Optional<Manifest> sealed = sealedAfter(at);
+            if (sealed.isPresent()) {
+                LOG.info("Finishing batch {} of {}, which another run staged", at.next(), at.name());
+                at = finish(at, sealed.get()).at();
+            } else if (work.hasMore(at)) {
+                Tables.requireCreatable(at, options);
+                at = nextBatch(history.ensureTable(at, options.createSchema), work);
+            } else {
+                history.ledger().setFinished(cleanup.upTo(at));
+                return;
+            }
+        }
+    }
+
+    private Optional<Manifest> sealedAfter(Position at) {
+        if (at.historyId() == null) {
+            return Optional.empty();
+        }
+        String name = at.blobs().manifest(at.next());
+        return services.stage().read(name).map(stored -> ManifestFormat.read(name, stored));
+    }
+
+    private Position nextBatch(Position start, Work work) {
+        // Step 3: read, check and upload.
+        Optional<Draft> staged;
+        try {
+            staged = work.stage(start);
+        } catch (Failure failure) {
+            // Whoever finishes this batch number deletes all its parts, also ours while they upload.
+            if (!wasOvertaken(start)) {
+                throw failure;
+            }
+            work.notCommitted(null);
+            return history.catchUp();
+        }
+        if (staged.isEmpty()) {
+            return start;
+        }
+
+        // Step 4: seal. Of all who staged this batch number, only one creates its manifest.
+        Draft draft = staged.get();
+        Optional<Position> withTable = withTable(start, draft);
+        Optional<Manifest> sealed = withTable
+                .map(at -> manifest(at, draft))
+                .filter(manifest -> services.stage()
+                        .createIfAbsent(start.blobs().manifest(manifest.batch()), ManifestFormat.write(manifest)));
+        if (sealed.isEmpty()) {
+            cleanup.discard(draft.cargo().blobs());
+            work.notCommitted(null);
+            return history.catchUp();
+        }
+        Ending ending = finish(withTable.orElseThrow(), sealed.get());
+        if (history.showsLoaded(sealed.get())) {
+            work.committed();
+        } else {
+            work.notCommitted(ending.refusal());
+        }
+        return ending.at();
+    }
+
+    /** Creates a missing table. Empty if another process has made or filled it in a way that the draft did not see. */
+    private Optional<Position> withTable(Position at, Draft draft) {
+        if (at.table() != null) {
+            return Optional.of(at);
+        }
+        List<Column> columns = draft.cargo().columns();
+        try {
+            Tables.create(
+                    warehouse, at.name(), Tables.planned(at.name(), columns).columns(), options.createSchema);
+        } catch (Failure failure) {
+            cleanup.discard(draft.cargo().blobs());
+            throw failure;
+        }
+        Position now = history.catchUp();
+        Table table = now.table();
+        if (table == null
+                || now.batch() != at.batch()
+                || !table.dataColumns().equals(columns)
+                || !services.ledger().history(table.id()).isEmpty()) {
+            return Optional.empty();
+        }
+        LOG.info(
+                "Created table {}{}",
+                at.name(),
+                columns.isEmpty()
+                        ? ""
+                        : columns.stream()
+                                .map(column -> column.name() + " " + column.type())
+                                .collect(Collectors.joining(", ", " (", ")")));
+        return Optional.of(now);
+    }
+
+    private Manifest manifest(Position at, Draft draft) {
+        Table table = Objects.requireNonNull(at.table());
+        return new Manifest(
+                at.name(),
+                table.id(),
+                at.next(),
+                UUID.randomUUID().toString(),
+                draft,
+                table.lineage(),
+                warehouse.version(table));
+    }
+
+    /** Takes a sealed batch to its end. Any number of processes may do so, at once or one after another. */
+    private Ending finish(Position at, Manifest manifest) {
+        services.operator().progress("Copying into " + at.name(), 0, 0);
+        WarehouseFailure refusal = null;
+        boolean sameTable = false;
+        // Step 4, second test. Without it, a manifest sealed after its number was done and cleaned up would load.
+        if (isStillTheEnd(at)) {
+            try {
+                // Step 5: the rows, the rejected rows, then history. Each is safe to repeat.
+                BatchCopy.Result result = new BatchCopy(services, history, manifest).run();
+                history.record(at, manifest, result.outcome());
+                refusal = result.refusal();
+                sameTable = result.outcome() != History.Outcome.ABANDONED
+                        && manifest.tableId().equals(at.tableId());
+                totals = totals.plus(result.totals());
+            } catch (Failure failure) {
+                // Missing parts are no fault if another process has finished the batch and cleaned up.
+                if (!wasOvertaken(at)) {
+                    throw failure;
+                }
+            }
+        }
+
+        // Step 6: the ledger learns from history alone. Then the blobs go.
+        Position next = sameTable ? history.advance(at) : history.catchUp();
+        if (next.batch() == at.batch() && Objects.equals(next.historyId(), at.historyId())) {
+            throw new Failure("Batch " + manifest.batch() + " did not reach " + History.TABLE + ". Check that the"
+                    + " copy-into route runs its statement as it is given.");
+        }
+        cleanup.upTo(next);
+        return new Ending(next, refusal);
+    }
+
+    /** For use after a failure, which a second one must not hide. */
+    private boolean wasOvertaken(Position at) {
+        try {
+            return !services.stop().isRequested() && !isStillTheEnd(at);
+        } catch (Failure unanswered) {
+            return false;
+        }
+    }
+
+    private boolean isStillTheEnd(Position at) {
+        return history.advance(at).batch() == at.batch();
+    }
+}

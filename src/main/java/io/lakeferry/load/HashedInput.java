@@ -1,0 +1,88 @@
+package io.lakeferry.load;
+
+import io.lakeferry.failure.Causes;
+import io.lakeferry.read.BadFile;
+import io.lakeferry.read.Input;
+import io.lakeferry.source.SourceFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.function.IntConsumer;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.CloseShieldInputStream;
+import org.apache.commons.io.input.ProxyInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** A source file, hashed as it is read, so that the hash is of the very bytes whose rows were staged. */
+final class HashedInput implements Input, AutoCloseable {
+    private final SourceFile file;
+    private final IntConsumer onBytes;
+    private @Nullable DigestInputStream stream;
+
+    /** The listener hears of each read, and may throw to end it. */
+    HashedInput(SourceFile file, IntConsumer onBytes) {
+        this.file = file;
+        this.onBytes = onBytes;
+    }
+
+    @Override
+    public String name() {
+        return file.name();
+    }
+
+    @Override
+    public InputStream open() throws IOException {
+        close();
+        stream = null;
+        return CloseShieldInputStream.wrap(stream());
+    }
+
+    /** Reads on, by this many bytes at most, and gives the SHA-256 of all that was read. */
+    String sha256After(long moreBytes) {
+        try {
+            // This skip reads, so that the digest sees every byte.
+            IOUtils.skip(stream(), moreBytes);
+            return HexFormat.of()
+                    .formatHex(((MessageDigest) stream().getMessageDigest().clone()).digest());
+        } catch (IOException unreadable) {
+            throw new BadFile(file.name() + " cannot be read: " + Causes.explain(unreadable) + ".");
+        } catch (CloneNotSupportedException impossible) {
+            throw new IllegalStateException(impossible);
+        }
+    }
+
+    /** Of the whole file, also where the reader had no need of its end. */
+    String sha256() {
+        return sha256After(Long.MAX_VALUE);
+    }
+
+    private DigestInputStream stream() throws IOException {
+        if (stream == null) {
+            InputStream watched = new ProxyInputStream(file.open()) {
+                @Override
+                protected void afterRead(int count) {
+                    onBytes.accept(Math.max(count, 0));
+                }
+            };
+            try {
+                stream = new DigestInputStream(watched, MessageDigest.getInstance("SHA-256")) {
+                    @Override
+                    public long skip(long count) throws IOException {
+                        return IOUtils.skip(this, count);
+                    }
+                };
+            } catch (NoSuchAlgorithmException impossible) {
+                throw new IllegalStateException(impossible);
+            }
+        }
+        return stream;
+    }
+
+    @Override
+    public void close() {
+        IOUtils.closeQuietly(stream);
+    }
+}

@@ -1,0 +1,217 @@
+package io.lakeferry.load;
+
+import io.lakeferry.failure.Failure;
+import io.lakeferry.ledger.HistoryCache;
+import io.lakeferry.ledger.LoadedFile;
+import io.lakeferry.ledger.TargetLedger;
+import io.lakeferry.table.Column;
+import io.lakeferry.table.ColumnType;
+import io.lakeferry.table.Table;
+import io.lakeferry.table.TableName;
+import io.lakeferry.warehouse.Copy;
+import io.lakeferry.warehouse.Dialect;
+import io.lakeferry.warehouse.Warehouse;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One table's rows in {@code lakeferry_history}: the truth about what is loaded, and the only feed of the ledger. */
+final class History {
+    static final String TABLE = "lakeferry_history";
+
+    private static final Column OUTCOME = new Column("outcome", ColumnType.STRING);
+    private static final Column RECORDED_AT = new Column("recorded_at", ColumnType.TIMESTAMP);
+
+    enum Outcome {
+        LOADED,
+        ABANDONED,
+        FORGOTTEN;
+
+        String stored() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** The ledger knows batches that history lacks. */
+    static final class WentBack extends Failure {
+        private static final long serialVersionUID = 1;
+
+        private final transient Position at;
+
+        WentBack(Position at, String message) {
+            super(message);
+            this.at = at;
+        }
+
+        Position at() {
+            return at;
+        }
+    }
+
+    private final LoadServices services;
+    private final Warehouse warehouse;
+    private final TableName target;
+    private final TargetLedger ledger;
+
+    History(LoadServices services, TableName target) {
+        this.services = services;
+        this.warehouse = services.warehouse();
+        this.target = target;
+        this.ledger = services.ledger().target(warehouse.description(), target.toString());
+    }
+
+    TargetLedger ledger() {
+        return ledger;
+    }
+
+    /** One of Lakeferry's own tables, in the target's work schema. */
+    TableName workTable(String name) {
+        return warehouse.resolve(services.warehouseSettings().workTable(target, name));
+    }
+
+    /** Reads the table's columns and id, and brings the ledger up to date with its history. */
+    Position catchUp() {
+        TableName name = warehouse.resolve(target);
+        Table table = warehouse.describe(name).orElse(null);
+        Position found =
+                new Position(name, table, warehouse.tableId(workTable(TABLE)).orElse(null), 0);
+        ledger.identify(name.toString(), found.tableId());
+        return advance(found);
+    }
+
+    /** Reads only what history has gained. */
+    Position advance(Position at) {
+        String tableId = at.tableId();
+        if (tableId == null) {
+            return at.historyId() == null ? at : at.endingAt(lastBatchByName(at));
+        }
+        HistoryCache cache = services.ledger().history(tableId);
+        HistoryCache.Position cached = cache.position().orElse(null);
+        if (at.historyId() == null) {
+            // The ledger can only be ahead if another process has just created the history table.
+            Optional<String> created = cached == null ? Optional.empty() : warehouse.tableId(workTable(TABLE));
+            if (cached != null && created.isEmpty()) {
+                throw wentBack(at);
+            }
+            return created.map(id -> advance(new Position(at.name(), at.table(), id, 0)))
+                    .orElse(at);
+        }
+        Dialect sql = warehouse.dialect();
+        long from = cached == null ? 0 : cached.batch();
+        // By id as well as name, so that a renamed table keeps its history.
+        String query = "SELECT * FROM " + sql.name(workTable(TABLE))
+                + " WHERE (table_name = " + sql.literal(at.name().toString()) + " OR table_id = " + sql.literal(tableId)
+                + ") AND (batch > " + from + " OR batch = " + from + " AND ordinal = 1) ORDER BY batch, ordinal";
+        return at.endingAt(warehouse.query(query, rows -> readInto(cache, cached, at, rows)));
+    }
+
+    private long lastBatchByName(Position at) {
+        Dialect sql = warehouse.dialect();
+        return warehouse.query(
+                "SELECT max(batch) FROM " + sql.name(workTable(TABLE)) + " WHERE table_name = "
+                        + sql.literal(at.name().toString()),
+                rows -> rows.next() ? rows.getLong(1) : 0);
+    }
+
+    private long readInto(HistoryCache cache, HistoryCache.@Nullable Position cached, Position at, ResultSet rows)
+            throws SQLException {
+        HistoryCache.Position current = cached;
+        boolean confirmed = cached == null;
+        List<LoadedFile> loaded = new ArrayList<>();
+        List<String> forgotten = new ArrayList<>();
+        while (rows.next()) {
+            ManifestFormat.requireReadable(rows.getLong("format_version"), "rows of " + workTable(TABLE));
+            HistoryCache.Position batch = new HistoryCache.Position(rows.getLong("batch"), rows.getString("batch_id"));
+            if (cached != null && batch.batch() == cached.batch()) {
+                confirmed |= batch.equals(cached);
+                continue;
+            } else if (!confirmed) {
+                break;
+            } else if (current != null && batch.batch() != current.batch()) {
+                cache.advance(current, loaded, forgotten);
+                loaded.clear();
+                forgotten.clear();
+            }
+            current = batch;
+            // Rows of a dropped table of this name count for the numbering alone.
+            String outcome = rows.getString("table_id").equals(at.tableId()) ? rows.getString("outcome") : "";
+            if (outcome.equals(Outcome.LOADED.stored())) {
+                loaded.add(loadedFile(rows));
+            } else if (outcome.equals(Outcome.FORGOTTEN.stored())) {
+                forgotten.add(rows.getString("address"));
+            }
+        }
+        if (!confirmed) {
+            throw wentBack(at);
+        } else if (current == null) {
+            return 0;
+        }
+        cache.advance(current, loaded, forgotten);
+        return current.batch();
+    }
+
+    private static LoadedFile loadedFile(ResultSet row) throws SQLException {
+        return new LoadedFile(
+                row.getString("address"),
+                row.getString("load_id"),
+                row.getString("batch_id"),
+                row.getString("stamp"),
+                row.getLong("size"),
+                row.getString("sha256"),
+                row.getObject("records") == null ? Copy.UNCOUNTED : row.getLong("records"),
+                row.getString("rows_hash"));
+    }
+
+    private Failure wentBack(Position at) {
+        return new WentBack(
+                at,
+                workTable(TABLE) + " no longer holds batches that were loaded into " + at.name()
+                        + ", so files could load twice. If warehouse.workSchema has changed, change it back; if the history"
+                        + " was dropped or restored, bring it back. To load the files again all the same, use the reset"
+                        + " command.");
+    }
+
+    /** The position with a history table, which is created if need be. */
+    Position ensureTable(Position at, boolean createSchema) {
+        if (at.historyId() != null) {
+            return at;
+        }
+        List<Column> columns = Stream.concat(ManifestFormat.FIELDS.stream(), Stream.of(OUTCOME, RECORDED_AT))
+                .toList();
+        TableName name = workTable(TABLE);
+        Tables.create(warehouse, name, columns, createSchema);
+        // The batch stays as it was read: the check after sealing notices whoever has got ahead since.
+        return new Position(at.name(), at.table(), warehouse.tableId(name).orElseThrow(), at.batch());
+    }
+
+    /** Copies the manifest into history. COPY loads a path once, so a batch has one outcome, whoever records it. */
+    void record(Position at, Manifest manifest, Outcome outcome) {
+        List<Copy.Fill> fills = new ArrayList<>();
+        for (Column column : ManifestFormat.FIELDS) {
+            fills.add(new Copy.Fill(column, new Copy.Field(fills.size())));
+        }
+        fills.add(new Copy.Fill(OUTCOME, new Copy.Constant(outcome.stored())));
+        fills.add(new Copy.Fill(RECORDED_AT, new Copy.Now()));
+        services.copyRoute()
+                .run(new Copy(
+                        workTable(TABLE),
+                        manifest.id(),
+                        List.of(at.blobs().manifest(manifest.batch())),
+                        new Copy.Staged(ManifestFormat.FIELDS.size() + 1),
+                        fills));
+    }
+
+    /** Whether the ledger shows this batch's files as loaded by it. */
+    boolean showsLoaded(Manifest manifest) {
+        return services.ledger()
+                .history(manifest.tableId())
+                .file(manifest.addresses().get(0))
+                .filter(file -> file.batchId().equals(manifest.id()))
+                .isPresent();
+    }
+}

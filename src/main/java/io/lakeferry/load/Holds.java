@@ -1,0 +1,130 @@
+package io.lakeferry.load;
+
+import io.lakeferry.ledger.HeldFile;
+import io.lakeferry.ledger.HeldFile.State;
+import io.lakeferry.ledger.TargetLedger;
+import io.lakeferry.load.LoadReport.FailedFile;
+import io.lakeferry.read.BadFile;
+import io.lakeferry.source.Source;
+import io.lakeferry.source.SourceFile;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The files of one run's listing that do not load: failed, skipped, without rows, or still being written. */
+final class Holds {
+    private final Load load;
+    private final TargetLedger ledger;
+    private final Source.Listing listing;
+    private final HeldFile.Origin origin;
+    private final Map<String, HeldFile> held = new HashMap<>();
+    private final Map<String, FailedFile> failed = new LinkedHashMap<>();
+    private final List<String> waiting;
+
+    Holds(Load load, TargetLedger ledger, Source.Listing listing) {
+        this.load = load;
+        this.ledger = ledger;
+        this.listing = listing;
+        this.origin = new HeldFile.Origin(
+                load.id(),
+                load.source().description(),
+                load.recipe(),
+                load.options().digest());
+        this.waiting = new ArrayList<>(listing.waiting());
+    }
+
+    /**
+     * The listed files that need a look, given the stamps of those that are loaded. A file that failed before is
+     * reported again, and not read again until it, or the load's options, change.
+     */
+    List<SourceFile> unknownFiles(Map<String, String> loadedStamps) {
+        held.clear();
+        failed.clear();
+        ledger.held().forEach(file -> held.put(file.address(), file));
+        if (load.source().listsEverything() && !held.isEmpty()) {
+            releaseGoneFiles();
+        }
+        List<SourceFile> unknown = new ArrayList<>();
+        for (SourceFile file : listing.ready()) {
+            HeldFile hold = held.get(file.address());
+            if (file.stamp().equals(loadedStamps.get(file.address()))) {
+                release(List.of(file.address()));
+            } else if (hold == null || !hold.stamp().equals(file.stamp()) || !stillHolds(hold)) {
+                unknown.add(file);
+            } else if (hold.state() == State.FAILED) {
+                failed.put(file.address(), new FailedFile(hold.reason(), List.of()));
+            }
+        }
+        return unknown;
+    }
+
+    private boolean stillHolds(HeldFile hold) {
+        boolean sameOptions = hold.origin().options().equals(origin.options());
+        return switch (hold.state()) {
+            case SKIPPED -> true;
+            case RETRYING -> false;
+            case WITHOUT_ROWS -> sameOptions;
+            case FAILED -> sameOptions && !load.isByHand();
+        };
+    }
+
+    private void releaseGoneFiles() {
+        Set<String> listed = listing.ready().stream().map(SourceFile::address).collect(Collectors.toSet());
+        // A skip outlasts its file, which may only be away for a moment.
+        release(held.values().stream()
+                .filter(hold -> hold.state() != State.SKIPPED)
+                .filter(hold -> hold.origin().source().equals(origin.source()) && !listed.contains(hold.address()))
+                .map(HeldFile::address)
+                .toList());
+    }
+
+    Optional<HeldFile> skipped(SourceFile file) {
+        return Optional.ofNullable(held.get(file.address())).filter(hold -> hold.state() == State.SKIPPED);
+    }
+
+    void fail(SourceFile file, BadFile problem, @Nullable String sha256) {
+        String reason = String.valueOf(problem.getMessage());
+        failed.put(file.address(), new FailedFile(reason, problem.badRows()));
+        hold(file, State.FAILED, sha256, reason);
+    }
+
+    void hold(SourceFile file, State state, @Nullable String sha256, String reason) {
+        // Nobody can come back to a message without a name.
+        if (!file.isAnonymous()) {
+            HeldFile hold = new HeldFile(file.address(), state, origin, file.stamp(), file.size(), sha256, reason);
+            held.put(file.address(), hold);
+            ledger.hold(hold);
+        }
+    }
+
+    void changedWhileRead(SourceFile file) {
+        if (load.isByHand() || !load.source().listsEverything()) {
+            // Success would tell the user, or a stock source, that the file is done with.
+            String reason = file.name() + " changed while it was read. Load it again once it is complete.";
+            failed.put(file.address(), new FailedFile(reason, List.of()));
+        } else {
+            waiting.add(file.name());
+        }
+    }
+
+    void release(Collection<String> addresses) {
+        List<String> released = addresses.stream().filter(held::containsKey).toList();
+        ledger.release(released);
+        released.forEach(held::remove);
+    }
+
+    List<FailedFile> failed() {
+        return List.copyOf(failed.values());
+    }
+
+    List<String> waiting() {
+        return List.copyOf(waiting);
+    }
+}

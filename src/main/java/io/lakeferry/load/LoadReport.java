@@ -1,0 +1,45 @@
+package io.lakeferry.load;
+
+import io.lakeferry.ledger.Totals;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * How a run went. It is the body of the exchange after {@code lakeferry:}.
+ *
+ * @param waiting files that are still being written
+ */
+public record LoadReport(
+        String loadId,
+        String warehouse,
+        String table,
+        Totals totals,
+        Duration time,
+        List<FailedFile> failed,
+        List<String> waiting) {
+    private static final int FAILURES_SHOWN = 10;
+
+    /** The message names the file. The bad rows are its first few, where they are known. */
+    public record FailedFile(String message, List<String> badRows) {}
+
+    public String summary() {
+        String place = table + " on " + warehouse;
+        return totals.files() == 0
+                ? (failed.isEmpty() ? "Nothing new for " : "Nothing loaded into ") + place
+                : "Loaded " + Words.totals(totals) + " in " + Words.time(time) + " into " + place;
+    }
+
+    String failures() {
+        String shown =
+                failed.stream().limit(FAILURES_SHOWN).map(FailedFile::message).collect(Collectors.joining("\n"));
+        return (failed.size() == 1 ? "" : failed.size() + " files failed:\n")
+                + shown
+                + (failed.size() > FAILURES_SHOWN ? "\nThe status command lists the others." : "");
+    }
+
+    @Override
+    public String toString() {
+        return summary();
+    }
+}

@@ -1,0 +1,130 @@
+package io.lakeferry.load;
+
+import io.lakeferry.failure.Causes;
+import io.lakeferry.failure.Failure;
+import io.lakeferry.failure.StopSignal;
+import io.lakeferry.ledger.Run;
+import io.lakeferry.ledger.Runs;
+import io.lakeferry.ledger.TargetLedger;
+import io.lakeferry.ledger.Totals;
+import io.lakeferry.source.Source;
+import io.lakeferry.table.TableName;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+
+/** Runs loads, and keeps their log. */
+public final class Loader {
+    private final LoadServices services;
+
+    /** Two runs for one table would be safe, but one of them would read its files in vain. */
+    private final Map<TableName, Object> turns = new ConcurrentHashMap<>();
+
+    public Loader(LoadServices services) {
+        this.services = services;
+    }
+
+    public LoadServices services() {
+        return services;
+    }
+
+    /** Returns after the last commit. Throws a Failure if any file failed; the others are loaded by then. */
+    public LoadReport run(Load load) {
+        synchronized (turns.computeIfAbsent(load.target(), target -> new Object())) {
+            return new Running(load).run();
+        }
+    }
+
+    private final class Running {
+        private final Load load;
+        private final History history;
+        private final TargetLedger ledger;
+        private final Runs runs = services.ledger().runs();
+        private final Instant started = Instant.now();
+
+        Running(Load load) {
+            this.load = load;
+            this.history = new History(services, load.target());
+            this.ledger = history.ledger();
+        }
+
+        LoadReport run() {
+            // Step 1: if the ledger knows every listed file, the warehouse is left asleep.
+            Holds holds = new Holds(load, ledger, list());
+            FileWork work = new FileWork(services, load, ledger, holds);
+            TargetLedger.State state = ledger.state();
+            if (!load.isByHand()
+                    && state.finished()
+                    && work.unknownFiles(state.tableId()).isEmpty()) {
+                if (runs.lastBrokeOff(ledger, load.id())) {
+                    // The source is back, or another run has done the work.
+                    runs.end(begin(), Run.State.OK, Totals.NONE, null);
+                }
+                return result(report(holds, Totals.NONE));
+            }
+
+            ledger.setFinished(false);
+            if (services.dryRun()) {
+                return result(report(holds, new DryRun(services, history, load.options()).run(work)));
+            }
+            String run = begin();
+            CommitOrder order = new CommitOrder(services, history, load.options());
+            try {
+                order.run(work);
+            } catch (RuntimeException failure) {
+                if (order.totals().files() > 0) {
+                    services.operator().finished(report(holds, order.totals()));
+                }
+                throw logged(() -> run, order.totals(), failure);
+            }
+            LoadReport report = report(holds, order.totals());
+            boolean ok = report.failed().isEmpty();
+            runs.end(run, ok ? Run.State.OK : Run.State.FILES_FAILED, report.totals(), ok ? null : report.failures());
+            return result(report);
+        }
+
+        private Source.Listing list() {
+            try {
+                return load.source().list();
+            } catch (Failure failure) {
+                // A mistyped path is told to whoever typed it, and is nothing to retry.
+                throw load.isByHand() ? failure : logged(this::begin, Totals.NONE, failure);
+            }
+        }
+
+        private String begin() {
+            return runs.begin(ledger, load.id(), load.recipe());
+        }
+
+        private RuntimeException logged(Supplier<String> run, Totals totals, RuntimeException failure) {
+            Run.State state = failure instanceof StopSignal.Stopped ? Run.State.INTERRUPTED : Run.State.FAILED;
+            try {
+                runs.end(run.get(), state, totals, Causes.explain(failure));
+            } catch (Failure unlogged) {
+                failure.addSuppressed(unlogged);
+            }
+            return failure;
+        }
+
+        private LoadReport report(Holds holds, Totals totals) {
+            return new LoadReport(
+                    load.id(),
+                    ledger.warehouse(),
+                    ledger.state().fullName(),
+                    totals,
+                    Duration.between(started, Instant.now()),
+                    holds.failed(),
+                    holds.waiting());
+        }
+
+        private LoadReport result(LoadReport report) {
+            services.operator().finished(report);
+            if (!report.failed().isEmpty()) {
+                throw new Failure(report.failures());
+            }
+            return report;
+        }
+    }
+}

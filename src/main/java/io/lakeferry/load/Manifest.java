@@ -1,0 +1,79 @@
+package io.lakeferry.load;
+
+import io.lakeferry.ledger.Totals;
+import io.lakeferry.table.Column;
+import io.lakeferry.table.Lineage;
+import io.lakeferry.table.TableName;
+import io.lakeferry.warehouse.Copy;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A sealed batch: all that any process needs to finish it.
+ *
+ * @param lineage the columns of the table that Lakeferry fills
+ * @param versionBefore the table's version before the batch, from which to look for its commit
+ */
+record Manifest(
+        TableName table,
+        String tableId,
+        long batch,
+        String id,
+        Draft draft,
+        List<Lineage> lineage,
+        long versionBefore) {
+    enum Action {
+        APPEND,
+        FORGET
+    }
+
+    /** One source file. Its records and rows are {@link Copy#UNCOUNTED} if it was staged as it is. */
+    record File(
+            String address,
+            String stamp,
+            long size,
+            String sha256,
+            long records,
+            String rowsHash,
+            long rows,
+            long rejected) {}
+
+    Cargo cargo() {
+        return draft.cargo();
+    }
+
+    /** Or {@link Copy#UNCOUNTED}. */
+    long rows() {
+        return cargo().asGiven() == null ? totals().rows() : Copy.UNCOUNTED;
+    }
+
+    Totals totals() {
+        return draft.files().stream()
+                .map(file -> new Totals(1, Math.max(file.rows(), 0), file.rejected(), file.size()))
+                .reduce(Totals.NONE, Totals::plus);
+    }
+
+    List<String> addresses() {
+        return draft.files().stream().map(File::address).toList();
+    }
+
+    /** The copy into the target. */
+    Copy copy() {
+        Copy.AsGiven asGiven = cargo().asGiven();
+        List<Column> columns = cargo().columns();
+        List<Copy.Fill> fills = new ArrayList<>();
+        for (int i = 0; i < columns.size(); i++) {
+            fills.add(new Copy.Fill(columns.get(i), new Copy.Field(i + 1)));
+        }
+        for (Lineage column : lineage) {
+            Copy.Value value = switch (column) {
+                case SOURCE_FILE -> asGiven == null ? new Copy.ByOrdinal(addresses()) : new Copy.ByPart(addresses());
+                case BATCH_ID -> new Copy.Constant(id);
+                case LOADED_AT -> new Copy.Now();
+            };
+            fills.add(new Copy.Fill(column.column(), value));
+        }
+        return new Copy(
+                table, id, cargo().parts(), asGiven == null ? new Copy.Staged(columns.size() + 1) : asGiven, fills);
+    }
+}

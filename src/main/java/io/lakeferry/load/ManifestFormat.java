@@ -1,0 +1,193 @@
+package io.lakeferry.load;
+
+import io.lakeferry.failure.Failure;
+import io.lakeferry.read.StagedCsv;
+import io.lakeferry.table.Column;
+import io.lakeferry.table.ColumnType;
+import io.lakeferry.table.Lineage;
+import io.lakeferry.table.TableName;
+import io.lakeferry.warehouse.Copy;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.apache.camel.util.json.DeserializationException;
+import org.apache.camel.util.json.JsonObject;
+import org.apache.camel.util.json.Jsoner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A manifest as it is stored: staged CSV with one record for each file, so that COPY INTO can put it into history
+ * exactly once. The first record has one more filled field, the plan, as JSON.
+ */
+final class ManifestFormat {
+    /** Of manifests and of history rows. A release must read every earlier version. */
+    static final int VERSION = 1;
+
+    /** The fields before the plan, which are also columns of the history table. */
+    static final List<Column> FIELDS = List.of(
+            new Column("format_version", ColumnType.INT),
+            new Column("table_name", ColumnType.STRING),
+            new Column("table_id", ColumnType.STRING),
+            new Column("batch", ColumnType.BIGINT),
+            new Column("batch_id", ColumnType.STRING),
+            new Column("load_id", ColumnType.STRING),
+            new Column("ordinal", ColumnType.INT),
+            new Column("address", ColumnType.STRING),
+            new Column("stamp", ColumnType.STRING),
+            new Column("size", ColumnType.BIGINT),
+            new Column("sha256", ColumnType.STRING),
+            new Column("records", ColumnType.BIGINT),
+            new Column("rows_hash", ColumnType.STRING),
+            new Column("rows_loaded", ColumnType.BIGINT),
+            new Column("rows_rejected", ColumnType.BIGINT));
+
+    private ManifestFormat() {}
+
+    static byte[] write(Manifest manifest) {
+        List<List<@Nullable String>> records = new ArrayList<>();
+        for (Manifest.File file : manifest.draft().files()) {
+            List<@Nullable String> record = new ArrayList<>(List.of(
+                    Integer.toString(VERSION),
+                    manifest.table().toString(),
+                    manifest.tableId(),
+                    Long.toString(manifest.batch()),
+                    manifest.id(),
+                    manifest.draft().loadId(),
+                    Integer.toString(records.size() + 1),
+                    file.address(),
+                    file.stamp(),
+                    Long.toString(file.size()),
+                    file.sha256()));
+            record.add(count(file.records()));
+            record.add(file.rowsHash());
+            record.add(count(file.rows()));
+            record.add(count(file.rejected()));
+            record.add(records.isEmpty() ? plan(manifest) : null);
+            records.add(record);
+        }
+        return StagedCsv.write(records);
+    }
+
+    private static @Nullable String count(long number) {
+        return number == Copy.UNCOUNTED ? null : Long.toString(number);
+    }
+
+    private static String plan(Manifest manifest) {
+        Cargo cargo = manifest.cargo();
+        JsonObject plan = new JsonObject();
+        plan.put("action", manifest.draft().action().name());
+        plan.put("files", manifest.draft().files().size());
+        plan.put("versionBefore", manifest.versionBefore());
+        plan.put("parts", cargo.parts());
+        plan.put("rejectParts", cargo.rejectParts());
+        plan.put("columns", cargo.columns().stream().map(Column::name).toList());
+        plan.put("types", cargo.columns().stream().map(c -> c.type().name()).toList());
+        plan.put("lineage", manifest.lineage().stream().map(Lineage::name).toList());
+        Copy.AsGiven asGiven = cargo.asGiven();
+        if (asGiven != null) {
+            plan.put("fileFormat", asGiven.fileFormat());
+            plan.put("formatOptions", asGiven.formatOptions());
+            plan.put("copyOptions", asGiven.copyOptions());
+        }
+        return plan.toJson();
+    }
+
+    static Manifest read(String name, byte[] stored) {
+        try {
+            List<Fields> records =
+                    StagedCsv.parse(stored).stream().map(Fields::new).toList();
+            Fields first = records.get(0);
+            requireReadable(first.number("format_version"), "the manifest " + name);
+            JsonObject plan = (JsonObject) Jsoner.deserialize(first.values().get(FIELDS.size()));
+            if (plan.getInteger("files") != records.size()) {
+                throw new IllegalArgumentException("it is cut short");
+            }
+            return new Manifest(
+                    TableName.parse(first.text("table_name")),
+                    first.text("table_id"),
+                    first.number("batch"),
+                    first.text("batch_id"),
+                    new Draft(
+                            Manifest.Action.valueOf(plan.getString("action")),
+                            first.text("load_id"),
+                            records.stream().map(Fields::file).toList(),
+                            cargo(plan)),
+                    texts(plan, "lineage").stream().map(Lineage::valueOf).toList(),
+                    plan.getLong("versionBefore"));
+        } catch (Failure newer) {
+            throw newer;
+        } catch (DeserializationException | RuntimeException damaged) {
+            throw new Failure(
+                    "The manifest " + name + " in the stage is damaged. If its batch's rows are not in the table,"
+                            + " delete it, and its files load again.",
+                    damaged);
+        }
+    }
+
+    static void requireReadable(long version, String what) {
+        if (version > VERSION) {
+            throw new Failure("A newer Lakeferry wrote " + what + " (format " + version + "). Upgrade this one.");
+        }
+    }
+
+    private static Cargo cargo(JsonObject plan) {
+        List<String> names = texts(plan, "columns");
+        List<String> types = texts(plan, "types");
+        List<Column> columns = new ArrayList<>();
+        for (int i = 0; i < names.size(); i++) {
+            columns.add(new Column(names.get(i), ColumnType.parse(keyword(types.get(i)))));
+        }
+        Copy.AsGiven asGiven = plan.containsKey("fileFormat")
+                ? new Copy.AsGiven(
+                        keyword(plan.getString("fileFormat")),
+                        options(plan, "formatOptions"),
+                        options(plan, "copyOptions"))
+                : null;
+        return new Cargo(texts(plan, "parts"), texts(plan, "rejectParts"), columns, asGiven);
+    }
+
+    /** These enter SQL unquoted, and the right to write to the stage must not be the right to run SQL. */
+    private static String keyword(String text) {
+        if (!text.matches("\\w+(\\([\\d,]+\\))?")) {
+            throw new IllegalArgumentException("not a type or format");
+        }
+        return text;
+    }
+
+    private static List<String> texts(JsonObject plan, String key) {
+        return List.copyOf(plan.<Collection<String>>getCollection(key));
+    }
+
+    private static Map<String, String> options(JsonObject plan, String key) {
+        return new TreeMap<>(plan.<Map<String, String>>getMap(key));
+    }
+
+    private record Fields(List<@Nullable String> values) {
+        Manifest.File file() {
+            return new Manifest.File(
+                    text("address"),
+                    text("stamp"),
+                    number("size"),
+                    text("sha256"),
+                    number("records"),
+                    text("rows_hash"),
+                    number("rows_loaded"),
+                    number("rows_rejected"));
+        }
+
+        String text(String field) {
+            return Objects.requireNonNull(value(field), field);
+        }
+
+        long number(String field) {
+            return value(field) == null ? Copy.UNCOUNTED : Long.parseLong(text(field));
+        }
+
+        private @Nullable String value(String field) {
+            return values.get(FIELDS.stream().map(Column::name).toList().indexOf(field));
+        }
+    }
+}

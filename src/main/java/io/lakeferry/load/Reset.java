@@ -1,0 +1,104 @@
+package io.lakeferry.load;
+
+import io.lakeferry.failure.UsageFailure;
+import io.lakeferry.ledger.HeldFile;
+import io.lakeferry.ledger.LoadedFile;
+import io.lakeferry.ledger.TargetLedger;
+import io.lakeferry.table.TableName;
+import io.lakeferry.warehouse.Warehouse;
+import io.lakeferry.warehouse.WarehouseFailure;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Forgets which files a table has loaded. The forgetting is itself a batch in history, so every process follows it. */
+public final class Reset {
+    /** What a reset would forget. The rows are those that the table holds now. */
+    public record Preview(String table, List<LoadedFile> files, long rowsInTable) {}
+
+    private final LoadServices services;
+    private final History history;
+    private final @Nullable String loadId;
+
+    /** With a load's id, only the files that this load brought are forgotten. */
+    public Reset(LoadServices services, TableName target, @Nullable String loadId) {
+        this.services = services;
+        this.history = new History(services, target);
+        this.loadId = loadId;
+    }
+
+    public Preview preview() {
+        Position at;
+        try {
+            at = history.catchUp();
+        } catch (History.WentBack lost) {
+            at = lost.at();
+        }
+        if (at.table() == null) {
+            throw new UsageFailure("There is no table " + at.name() + ", so there is nothing to reset: a dropped table"
+                    + " starts afresh by itself. The status command lists the loads.");
+        }
+        Warehouse warehouse = services.warehouse();
+        long rows = warehouse.query(
+                "SELECT count(*) FROM " + warehouse.dialect().name(at.name()),
+                result -> result.next() ? result.getLong(1) : 0);
+        return new Preview(at.name().toString(), files(at), rows);
+    }
+
+    public void run() {
+        TargetLedger ledger = history.ledger();
+        ledger.setFinished(false);
+        CommitOrder order = new CommitOrder(services, history, LoadOptions.of(Map.of()));
+        try {
+            order.run(new Forgetting());
+        } catch (History.WentBack lost) {
+            services.ledger().history(String.valueOf(lost.at().tableId())).clear();
+            order.run(new Forgetting());
+        }
+        ledger.release(ledger.held().stream()
+                .filter(held -> isChosen(held.origin().loadId()))
+                .map(HeldFile::address)
+                .toList());
+        ledger.forgetConventions(loadId);
+    }
+
+    private List<LoadedFile> files(Position at) {
+        String tableId = at.tableId();
+        return tableId == null
+                ? List.of()
+                : services.ledger().history(tableId).files().stream()
+                        .filter(file -> isChosen(file.loadId()))
+                        .toList();
+    }
+
+    private boolean isChosen(String id) {
+        return loadId == null || loadId.equals(id);
+    }
+
+    /** Goes on until the ledger, which follows history, shows none of the files. */
+    private final class Forgetting implements Work {
+        @Override
+        public boolean hasMore(Position at) {
+            return !files(at).isEmpty();
+        }
+
+        @Override
+        public Optional<Draft> stage(Position at) {
+            List<Manifest.File> entries = files(at).stream()
+                    .limit(Draft.MAX_FILES)
+                    .map(file -> new Manifest.File(
+                            file.address(), file.stamp(), file.size(), file.sha256(), 0, file.rowsHash(), 0, 0))
+                    .toList();
+            return entries.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(new Draft(Manifest.Action.FORGET, "reset", entries, Cargo.NONE));
+        }
+
+        @Override
+        public void committed() {}
+
+        @Override
+        public void notCommitted(@Nullable WarehouseFailure refusal) {}
+    }
+}

@@ -1,0 +1,123 @@
+package io.lakeferry.load;
+
+import io.lakeferry.failure.Causes;
+import io.lakeferry.failure.Failure;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.IOUtils;
+
+/**
+ * The parts of one batch on their way to the stage. Each is written to disk and uploaded while the next is written,
+ * so that memory does not depend on their size. Closing deletes every part that was not kept.
+ */
+final class Uploads implements AutoCloseable {
+    private static final int AT_ONCE = 4;
+
+    /** Bounds the disk that waiting parts take when the link is slower than the reader. */
+    private static final int MOST_WAITING = 6;
+
+    /** A part that is being written. */
+    record Part(String name, OutputStream out) {}
+
+    private final LoadServices services;
+    private final Position at;
+    private final ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE);
+    private final Deque<CompletableFuture<Void>> running = new ArrayDeque<>();
+    private final List<Part> open = new ArrayList<>();
+    private final List<String> unclaimed = new ArrayList<>();
+
+    Uploads(LoadServices services, Position at) {
+        this.services = services;
+        this.at = at;
+    }
+
+    Part newPart(String extension) throws IOException {
+        String name = at.blobs().newPart(at.next(), extension);
+        Part part = new Part(
+                name,
+                services.dryRun()
+                        ? OutputStream.nullOutputStream()
+                        : FileUtils.newOutputStream(spooled(name).toFile(), false));
+        open.add(part);
+        return part;
+    }
+
+    /** Uploads a finished part in the background. Throws if an earlier upload has failed. */
+    void send(Part part) throws IOException {
+        part.out().close();
+        while (running.size() >= MOST_WAITING
+                || (!running.isEmpty() && running.getFirst().isDone())) {
+            await(running.removeFirst());
+        }
+        open.remove(part);
+        if (services.dryRun()) {
+            return;
+        }
+        unclaimed.add(part.name());
+        running.add(CompletableFuture.runAsync(() -> upload(part.name()), threads));
+    }
+
+    private void upload(String name) {
+        try {
+            services.stageRoutes().upload(name, spooled(name));
+        } finally {
+            FileUtils.deleteQuietly(spooled(name).toFile());
+        }
+    }
+
+    /** Drops a part that will not be finished. */
+    void abandon(Part part) {
+        open.remove(part);
+        IOUtils.closeQuietly(part.out());
+        FileUtils.deleteQuietly(spooled(part.name()).toFile());
+    }
+
+    /** Waits for every upload, and hands these parts over to a draft. */
+    void keep(List<String> names) {
+        services.operator().progress("Uploading", 0, 0);
+        while (!running.isEmpty()) {
+            await(running.removeFirst());
+        }
+        unclaimed.removeAll(names);
+    }
+
+    Failure cannotWrite(IOException cause) {
+        return new Failure(
+                "Cannot write to " + services.spool() + ": " + Causes.explain(cause) + ". Free some space there, or"
+                        + " point lakeferry.home at another disk, and run again. Nothing is lost.",
+                cause);
+    }
+
+    private Path spooled(String name) {
+        return services.spool().resolve(name);
+    }
+
+    private static void await(CompletableFuture<Void> upload) {
+        try {
+            upload.join();
+        } catch (CompletionException failed) {
+            throw Causes.find(failed, Failure.class).orElseGet(() -> new Failure(Causes.explain(failed), failed));
+        }
+    }
+
+    @Override
+    public void close() {
+        List.copyOf(open).forEach(this::abandon);
+        // An upload that ended after the delete would leave its blob behind.
+        running.forEach(upload -> upload.exceptionally(failed -> null).join());
+        threads.shutdown();
+        if (!unclaimed.isEmpty()) {
+            new Cleanup(services).discard(unclaimed);
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package io.lakeferry.load;
+
+import io.lakeferry.ledger.Totals;
+import java.time.Duration;
+import java.util.Locale;
+
+/** Figures as messages spell them, whatever the machine's locale. */
+public final class Words {
+    private static final String[] UNITS = {"kB", "MB", "GB", "TB"};
+
+    private Words() {}
+
+    /** As in "1 file" and "1,200 rows". */
+    public static String count(long number, String noun) {
+        return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+    }
+
+    public static String bytes(long bytes) {
+        double size = bytes;
+        int unit = -1;
+        while (size >= 999.95 && unit < UNITS.length - 1) {
+            size /= 1000;
+            unit++;
+        }
+        return unit < 0 ? count(bytes, "byte") : String.format(Locale.ROOT, "%.1f %s", size, UNITS[unit]);
+    }
+
+    public static String time(Duration time) {
+        return time.toMinutes() < 2
+                ? String.format(Locale.ROOT, "%.1f s", time.toMillis() / 1000.0)
+                : time.toMinutes() + " min";
+    }
+
+    public static String totals(Totals totals) {
+        return count(totals.files(), "file") + ", " + count(totals.rows(), "row")
+                + (totals.rejected() > 0 ? String.format(Locale.ROOT, " (%,d rejected)", totals.rejected()) : "")
+                + ", " + bytes(totals.bytes());
+    }
+}

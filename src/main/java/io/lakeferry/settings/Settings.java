@@ -1,0 +1,105 @@
+package io.lakeferry.settings;
+
+import io.lakeferry.failure.Causes;
+import io.lakeferry.failure.UsageFailure;
+import io.lakeferry.settings.Options.Option;
+import java.io.IOException;
+import java.io.Reader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.stream.Stream;
+import org.apache.camel.component.properties.PropertiesComponent;
+
+/** The settings of one working directory. Environment variables beat mounted secrets, which beat the properties. */
+public final class Settings {
+    public static final String FILE = "application.properties";
+    public static final String SECRETS_FOLDER = "lakeferry.secrets";
+
+    private final Path directory;
+    private final Properties properties = new Properties();
+    private final Map<String, String> variables = new HashMap<>();
+
+    public Settings(Path directory, Properties given, Map<String, String> environment) {
+        this.directory = directory.toAbsolutePath().normalize();
+        properties.putAll(given);
+        environment.forEach((name, value) -> variables.put(Options.plain(name), value));
+        lookUp(SECRETS_FOLDER)
+                .filter(folder -> !folder.isEmpty())
+                .map(directory::resolve)
+                .ifPresent(this::addMountedSecrets);
+    }
+
+    /** Reads the directory's {@code application.properties}, if it has one. */
+    public static Settings read(Path directory, Map<String, String> environment) {
+        Properties given = new Properties();
+        Path file = directory.resolve(FILE);
+        if (Files.exists(file)) {
+            try (Reader reader = Files.newBufferedReader(file)) {
+                given.load(reader);
+            } catch (IOException | IllegalArgumentException unreadable) {
+                throw new UsageFailure(
+                        "Cannot read " + file + " as UTF-8 properties: " + Causes.explain(unreadable), unreadable);
+            }
+        }
+        return new Settings(directory, given, environment);
+    }
+
+    public Path directory() {
+        return directory;
+    }
+
+    /** The properties and mounted secrets, for Camel's own settings and for placeholders in routes. */
+    public Properties properties() {
+        return (Properties) properties.clone();
+    }
+
+    /** Fills the holder from the keys that start with the prefix. A key that it does not know is an error. */
+    public <T> T bind(String prefix, T holder) {
+        Map<String, String> values = new HashMap<>();
+        Stream.concat(
+                        properties.stringPropertyNames().stream().filter(key -> key.startsWith(prefix)),
+                        Options.of(holder).stream().map(Option::name).map(name -> prefix + name))
+                .forEach(key -> lookUp(key).ifPresent(value -> values.put(key, value)));
+        return Options.bind(holder, prefix, values);
+    }
+
+    /** A key that is set to nothing is still set: a secret that failed to arrive must not make a run local. */
+    private Optional<String> lookUp(String key) {
+        Optional<String> variable = Optional.ofNullable(variables.get(Options.plain(key)));
+        return variable.filter(value -> !value.isBlank())
+                .or(() -> Optional.ofNullable(System.getProperty(key, properties.getProperty(key)))
+                        .map(value -> resolvePlaceholders(key, value)))
+                .or(() -> variable)
+                .map(String::strip);
+    }
+
+    private String resolvePlaceholders(String key, String value) {
+        if (!value.contains("{{")) {
+            return value;
+        }
+        PropertiesComponent placeholders = new PropertiesComponent();
+        placeholders.setInitialProperties(properties);
+        try {
+            return placeholders.parseUri(value);
+        } catch (IllegalArgumentException unresolved) {
+            throw new UsageFailure(key + " holds a {{placeholder}} that has no value.");
+        }
+    }
+
+    private void addMountedSecrets(Path folder) {
+        try (Stream<Path> files = Files.list(folder)) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                properties.setProperty(
+                        file.getFileName().toString(), Files.readString(file).strip());
+            }
+        } catch (IOException unreadable) {
+            throw new UsageFailure(
+                    "Cannot read the folder that " + SECRETS_FOLDER + " names: " + Causes.explain(unreadable),
+                    unreadable);
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package io.lakeferry.warehouse;
+
+import io.lakeferry.table.Column;
+import io.lakeferry.table.Lineage;
+import io.lakeferry.table.TableName;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One statement's worth of staged parts, and how they fill a table.
+ *
+ * @param fills with {@link AsGiven} files these come on top of the files' own columns
+ */
+public record Copy(TableName table, String batchId, List<String> parts, Format format, List<Fill> fills) {
+    /** Databricks' limit on FILES. */
+    public static final int MAX_PARTS = 1000;
+
+    /** The row count of files that were staged without being read. */
+    public static final long UNCOUNTED = -1;
+
+    public sealed interface Format {}
+
+    /** Lakeferry's own CSV dialect, with this many fields in each record. */
+    public record Staged(int fields) implements Format {}
+
+    /** Files as they came, under Databricks' own options. */
+    public record AsGiven(String fileFormat, Map<String, String> formatOptions, Map<String, String> copyOptions)
+            implements Format {}
+
+    public record Fill(Column column, Value value) {}
+
+    public sealed interface Value {}
+
+    /** A field of the staged record, counted from 0. */
+    public record Field(int index) implements Value {}
+
+    public record Constant(String text) implements Value {}
+
+    public record Now() implements Value {}
+
+    /** The text that the record's first field points at, counted from 1. It keeps long paths out of every row. */
+    public record ByOrdinal(List<String> texts) implements Value {}
+
+    /** The text at the position of the part that the row came from. */
+    public record ByPart(List<String> texts) implements Value {}
+
+    boolean fillsBatchId() {
+        return fills.stream().anyMatch(fill -> fill.column().equals(Lineage.BATCH_ID.column()));
+    }
+}

@@ -1,0 +1,237 @@
+package io.lakeferry.warehouse;
+
+import static io.lakeferry.warehouse.Statements.eachRow;
+
+import io.lakeferry.failure.Failure;
+import io.lakeferry.failure.StopSignal;
+import io.lakeferry.stage.Stage;
+import io.lakeferry.table.Column;
+import io.lakeferry.table.ColumnType;
+import io.lakeferry.table.Lineage;
+import io.lakeferry.table.Table;
+import io.lakeferry.table.TableName;
+import io.lakeferry.warehouse.WarehouseFailure.Kind;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.ToLongFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** A Databricks SQL warehouse or cluster. */
+public final class Databricks implements Warehouse {
+    private static final Pattern OUTPUT_ROWS = Pattern.compile("numOutputRows\\W+(\\d+)");
+
+    private final DatabricksDialect dialect = new DatabricksDialect();
+    private final String description;
+    private final Stage stage;
+    private final Retries retries;
+    private final DatabricksConnections connections;
+    private final DataSource dataSource;
+    private volatile @Nullable TableName defaults;
+
+    public Databricks(WarehouseSettings settings, Stage stage, StopSignal stop, boolean dryRun) {
+        DatabricksUrl url =
+                DatabricksUrl.parse(Objects.requireNonNull(settings.url)).completed(settings);
+        this.description = url.description();
+        this.stage = stage;
+        this.retries = new Retries(settings.patience, stop);
+        this.connections = new DatabricksConnections(url, dialect, stage, dryRun);
+        this.dataSource = new RouteDataSource(connections, dryRun);
+    }
+
+    @Override
+    public String description() {
+        return description;
+    }
+
+    @Override
+    public Dialect dialect() {
+        return dialect;
+    }
+
+    @Override
+    public TableName resolve(TableName name) {
+        if (name.catalog() != null) {
+            return name;
+        }
+        TableName known = defaults;
+        if (known == null) {
+            known = query(
+                            "SELECT current_catalog(), current_schema()",
+                            eachRow(row -> TableName.parse(row.getString(1) + "." + row.getString(2) + ".t")))
+                    .get(0);
+            defaults = known;
+        }
+        return name.within(known.catalog(), known.schema());
+    }
+
+    @Override
+    public Optional<String> tableId(TableName name) {
+        try {
+            String id = query(
+                            "DESCRIBE DETAIL " + dialect.name(name),
+                            eachRow(row -> Objects.requireNonNullElse(row.getString("id"), "")))
+                    .get(0);
+            if (id.isEmpty()) {
+                throw new Failure(name + " is not a Delta table, and COPY INTO loads no other kind.");
+            }
+            return Optional.of(id);
+        } catch (WarehouseFailure failure) {
+            if (failure.kind() == Kind.MISSING_TABLE || failure.kind() == Kind.MISSING_SCHEMA) {
+                return Optional.empty();
+            }
+            throw failure;
+        }
+    }
+
+    @Override
+    public Optional<Table> describe(TableName name) {
+        return tableId(name).map(id -> new Table(name, id, columns(name)));
+    }
+
+    private List<Column> columns(TableName name) {
+        List<String> required = requiredColumns(name);
+        return query("DESCRIBE TABLE " + dialect.name(name), rows -> {
+            List<Column> columns = new ArrayList<>();
+            // Sections on partitioning and clustering follow the columns, under a row without a type.
+            while (rows.next()
+                    && !Objects.requireNonNullElse(rows.getString(2), "").isBlank()) {
+                String column = rows.getString(1);
+                columns.add(new Column(
+                        column,
+                        ColumnType.parse(rows.getString(2)),
+                        !required.contains(column.toLowerCase(Locale.ROOT))));
+            }
+            return columns;
+        });
+    }
+
+    /** The Hive metastore has no information schema. There COPY itself refuses a NULL. */
+    private List<String> requiredColumns(TableName name) {
+        String catalog = Objects.requireNonNull(name.catalog());
+        if (catalog.equals("hive_metastore")) {
+            return List.of();
+        }
+        return query(
+                "SELECT column_name FROM " + dialect.identifier(catalog) + ".information_schema.columns"
+                        + " WHERE table_schema = " + dialect.literal(Objects.requireNonNull(name.schema()))
+                        + " AND table_name = " + dialect.literal(name.table()) + " AND is_nullable = 'NO'",
+                eachRow(row -> row.getString(1).toLowerCase(Locale.ROOT)));
+    }
+
+    @Override
+    public void createSchema(TableName table) {
+        update(dialect.createSchema(table));
+    }
+
+    @Override
+    public void createTable(TableName name, List<Column> columns) {
+        update(dialect.createTable(name, columns) + " USING DELTA TBLPROPERTIES ('lakeferry.created' = 'true')");
+    }
+
+    @Override
+    public Map<String, Object> routeHeaders(Copy copy) {
+        return dialect.routeHeaders(copy, stage.location());
+    }
+
+    @Override
+    public long copy(Copy copy, ToLongFunction<Map<String, Object>> route) {
+        return retries.run(() -> route.applyAsLong(routeHeaders(copy)));
+    }
+
+    @Override
+    public long version(Table table) {
+        if (table.lineage().contains(Lineage.BATCH_ID)) {
+            return 0;
+        }
+        return query(
+                        "DESCRIBE HISTORY " + dialect.name(table.name()) + " LIMIT 1",
+                        eachRow(row -> row.getLong("version")))
+                .get(0);
+    }
+
+    @Override
+    public Evidence evidence(Copy copy, long versionBefore, long rows) {
+        return copy.fillsBatchId() ? evidenceInRows(copy, rows) : evidenceInHistory(copy, versionBefore, rows);
+    }
+
+    private Evidence evidenceInRows(Copy copy, long rows) {
+        long found = query(
+                        "SELECT count(*) FROM " + dialect.name(copy.table()) + " WHERE "
+                                + Lineage.BATCH_ID.column().name() + " = " + dialect.literal(copy.batchId()),
+                        eachRow(row -> row.getLong(1)))
+                .get(0);
+        if (found == 0) {
+            return Evidence.ABSENT;
+        }
+        return found == rows || rows == Copy.UNCOUNTED ? Evidence.LANDED : Evidence.UNCLEAR;
+    }
+
+    private Evidence evidenceInHistory(Copy copy, long versionBefore, long rows) {
+        return query("DESCRIBE HISTORY " + dialect.name(copy.table()), commits -> {
+            long oldest = Long.MAX_VALUE;
+            boolean copied = false;
+            while (commits.next()) {
+                long version = commits.getLong("version");
+                oldest = Math.min(oldest, version);
+                if (version > versionBefore && "COPY INTO".equals(commits.getString("operation"))) {
+                    Matcher count = OUTPUT_ROWS.matcher(String.valueOf(commits.getString("operationMetrics")));
+                    if (count.find() && Long.parseLong(count.group(1)) == rows) {
+                        return Evidence.LIKELY;
+                    }
+                    copied = true;
+                }
+            }
+            // Old commits expire, and ours could have been among them.
+            return copied || oldest > versionBefore + 1 ? Evidence.UNCLEAR : Evidence.ABSENT;
+        });
+    }
+
+    @Override
+    public <T> T query(String sql, ResultReader<T> reader) {
+        return retries.run(() -> send(connect(), sql, reader)).orElseThrow();
+    }
+
+    @Override
+    public <T> Optional<T> execute(String sql, ResultReader<T> reader) {
+        return send(retries.run(this::connect), sql, reader);
+    }
+
+    private void update(String sql) {
+        retries.run(() -> send(connect(), sql, rows -> true));
+    }
+
+    private Connection connect() {
+        try {
+            return connections.connect();
+        } catch (SQLException thrown) {
+            throw connections.failure(thrown, "");
+        }
+    }
+
+    private <T> Optional<T> send(Connection lent, String sql, ResultReader<T> reader) {
+        try (Connection connection = lent) {
+            return Statements.execute(connection, sql, reader);
+        } catch (SQLException thrown) {
+            throw connections.failure(thrown, sql);
+        }
+    }
+
+    @Override
+    public DataSource dataSource() {
+        return dataSource;
+    }
+
+    @Override
+    public void close() {
+        connections.close();
+    }
+}

@@ -1,0 +1,220 @@
+package io.lakeferry.warehouse;
+
+import static io.lakeferry.warehouse.Statements.eachRow;
+
+import io.lakeferry.failure.StopSignal;
+import io.lakeferry.stage.Stage;
+import io.lakeferry.table.Column;
+import io.lakeferry.table.ColumnType;
+import io.lakeferry.table.Table;
+import io.lakeferry.table.TableName;
+import io.lakeferry.warehouse.WarehouseFailure.Kind;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.ToLongFunction;
+import javax.sql.DataSource;
+
+/** The embedded warehouse: one DuckDB file that behaves as Databricks does where the guarantees need it. */
+public final class DuckDb implements Warehouse {
+    private static final String CATALOG = "warehouse";
+
+    /** COPY INTO remembers the paths that it loaded; here that memory is a table. */
+    static final TableName COPIED_PARTS = new TableName(CATALOG, "lakeferry", "copied_parts");
+
+    private final DuckDbDialect dialect = new DuckDbDialect();
+    private final Path path;
+    private final Stage stage;
+    private final DuckDbFile file;
+    private final DuckDbIds ids;
+    private final DataSource dataSource;
+
+    public DuckDb(Path home, WarehouseSettings settings, Stage stage, StopSignal stop, boolean dryRun) {
+        this.path = home.resolve(CATALOG + ".duckdb");
+        this.stage = stage;
+        this.file = new DuckDbFile(path, settings.patience, stop, dryRun);
+        this.ids = new DuckDbIds(this, dialect, dryRun);
+        this.dataSource = new RouteDataSource(file, dryRun);
+    }
+
+    /** Unpacks and links DuckDB's native library, which takes about as long as starting Camel. */
+    public static void loadLibrary() {
+        try {
+            Class.forName("org.duckdb.DuckDBNative");
+        } catch (ClassNotFoundException impossible) {
+            throw new IllegalStateException(impossible);
+        }
+    }
+
+    @Override
+    public String description() {
+        return "DuckDB " + path;
+    }
+
+    @Override
+    public Dialect dialect() {
+        return dialect;
+    }
+
+    /** One file is one catalog, so another catalog's name becomes part of the schema's. */
+    @Override
+    public TableName resolve(TableName name) {
+        return name.catalog() == null || name.catalog().equals(CATALOG)
+                ? name.within(CATALOG, "main")
+                : new TableName(CATALOG, name.catalog() + "_" + name.schema(), name.table());
+    }
+
+    @Override
+    public Optional<String> tableId(TableName name) {
+        return file.use(connection -> ids.of(name));
+    }
+
+    @Override
+    public Optional<Table> describe(TableName name) {
+        return file.use(connection -> ids.of(name).map(id -> new Table(name, id, columns(name))));
+    }
+
+    private List<Column> columns(TableName name) {
+        return query(
+                "SELECT column_name, data_type, is_nullable FROM duckdb_columns() WHERE " + ids.filter(name)
+                        + " ORDER BY column_index",
+                eachRow(row ->
+                        new Column(row.getString(1), DuckDbDialect.parseType(row.getString(2)), row.getBoolean(3))));
+    }
+
+    @Override
+    public void createSchema(TableName table) {
+        update(dialect.createSchema(table));
+    }
+
+    @Override
+    public void createTable(TableName name, List<Column> columns) {
+        file.inTransaction(connection -> {
+            if (ids.comment(name).isEmpty()) {
+                update(dialect.createTable(name, columns));
+                ids.markAsCreated(name);
+            }
+            return true;
+        });
+    }
+
+    @Override
+    public Map<String, Object> routeHeaders(Copy copy) {
+        return dialect.routeHeaders(copy, stage.location());
+    }
+
+    @Override
+    public long copy(Copy copy, ToLongFunction<Map<String, Object>> route) {
+        return file.inTransaction(connection -> {
+            if (wasCopied(copy)) {
+                return 0L;
+            }
+            requireParts(copy);
+            matchColumns(copy);
+            long rows = route.applyAsLong(routeHeaders(copy));
+            recordParts(copy);
+            return rows;
+        });
+    }
+
+    private boolean wasCopied(Copy copy) {
+        // A batch's parts are only ever copied together, so the first stands for all.
+        return ids.comment(COPIED_PARTS).isPresent()
+                && query(
+                        "SELECT 1 FROM " + dialect.name(COPIED_PARTS) + " WHERE table_id = "
+                                + dialect.literal(requireId(copy.table())) + " AND part = "
+                                + dialect.literal(copy.parts().get(0)),
+                        rows -> rows.next());
+    }
+
+    private void recordParts(Copy copy) {
+        update(dialect.createSchema(COPIED_PARTS));
+        update(dialect.createTable(
+                COPIED_PARTS,
+                List.of(
+                        new Column("table_name", ColumnType.STRING),
+                        new Column("table_id", ColumnType.STRING),
+                        new Column("part", ColumnType.STRING),
+                        new Column("copied_at", ColumnType.TIMESTAMP))));
+        update("INSERT INTO " + dialect.name(COPIED_PARTS) + " SELECT "
+                + dialect.literals(List.of(copy.table().toString(), requireId(copy.table())))
+                + ", unnest([" + dialect.literals(copy.parts()) + "]), now()");
+    }
+
+    private String requireId(TableName name) {
+        return ids.of(name)
+                .orElseThrow(() -> new WarehouseFailure(Kind.MISSING_TABLE, "DuckDB has no table " + name + ".", null));
+    }
+
+    private void requireParts(Copy copy) {
+        for (String part : copy.parts()) {
+            if (Files.notExists(Path.of(stage.location(), part))) {
+                throw new WarehouseFailure(Kind.PART_UNREADABLE, "The staged file " + part + " is gone.", null);
+            }
+        }
+    }
+
+    /** INSERT would cast, and round in doing so. COPY INTO refuses another type, and adds columns on request. */
+    private void matchColumns(Copy copy) {
+        List<Column> existing = columns(copy.table());
+        List<Column> brought = copy.fills().stream().map(Copy.Fill::column).toList();
+        boolean addMissing = false;
+        if (copy.format() instanceof Copy.AsGiven given) {
+            addMissing = Boolean.parseBoolean(given.copyOptions().get("mergeSchema"));
+            brought = query(
+                    "DESCRIBE " + dialect.select(copy, stage.location()),
+                    eachRow(row -> new Column(row.getString(1), DuckDbDialect.parseType(row.getString(2)))));
+        }
+        for (Column column : brought) {
+            Optional<Column> match = existing.stream()
+                    .filter(candidate -> candidate.name().equalsIgnoreCase(column.name()))
+                    .findFirst();
+            if (match.isEmpty() && addMissing) {
+                update("ALTER TABLE " + dialect.name(copy.table()) + " ADD COLUMN " + dialect.identifier(column.name())
+                        + " " + dialect.type(column.type()));
+            } else if (match.isPresent() && !match.get().type().equals(column.type())) {
+                throw new WarehouseFailure(
+                        Kind.ROWS_REFUSED,
+                        "Column " + column.name() + " reads as " + column.type() + ", but the table has "
+                                + match.get().type() + ".",
+                        null);
+            }
+        }
+    }
+
+    @Override
+    public long version(Table table) {
+        return 0;
+    }
+
+    @Override
+    public Evidence evidence(Copy copy, long versionBefore, long rows) {
+        return file.use(connection -> wasCopied(copy)) ? Evidence.LANDED : Evidence.ABSENT;
+    }
+
+    @Override
+    public <T> T query(String sql, ResultReader<T> reader) {
+        return execute(sql, reader).orElseThrow();
+    }
+
+    @Override
+    public <T> Optional<T> execute(String sql, ResultReader<T> reader) {
+        return file.use(connection -> Statements.execute(connection, sql, reader));
+    }
+
+    private void update(String sql) {
+        execute(sql, rows -> true);
+    }
+
+    @Override
+    public DataSource dataSource() {
+        return dataSource;
+    }
+
+    @Override
+    public void close() {
+        // The file is open only during a call.
+    }
+}

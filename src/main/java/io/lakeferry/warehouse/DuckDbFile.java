@@ -1,0 +1,145 @@
+package io.lakeferry.warehouse;
+
+import io.lakeferry.failure.Causes;
+import io.lakeferry.failure.Failure;
+import io.lakeferry.failure.StopSignal;
+import io.lakeferry.warehouse.WarehouseFailure.Kind;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Properties;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.regex.Pattern;
+import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+
+/** The database file. Only one process can have it open, so it is open only while a piece of work needs it. */
+final class DuckDbFile implements RouteDataSource.Backend {
+    private static final Logger LOG = LoggerFactory.getLogger(DuckDbFile.class);
+    private static final Pattern IN_USE = Pattern.compile("Could not set lock|used by another process");
+    private static final Duration POLL = Duration.ofMillis(20);
+    private static final int POLLS_BEFORE_SAYING_SO = 150;
+
+    @FunctionalInterface
+    interface Work<T> {
+        T run(Connection connection) throws SQLException;
+    }
+
+    private final Path file;
+    private final Duration patience;
+    private final StopSignal stop;
+    private final boolean readOnly;
+    private final ReentrantLock lock = new ReentrantLock(true);
+    private @Nullable Connection open;
+
+    DuckDbFile(Path file, Duration patience, StopSignal stop, boolean readOnly) {
+        this.file = file;
+        this.patience = patience;
+        this.stop = stop;
+        this.readOnly = readOnly;
+    }
+
+    /** Runs the work with the file open. Calls within it share the connection. */
+    <T> T use(Work<T> work) {
+        lock.lock();
+        try {
+            if (open != null) {
+                return work.run(open);
+            }
+            try (Connection connection = openWhenFree()) {
+                open = connection;
+                Statements.execute(connection, "SET TimeZone = 'UTC'", rows -> true);
+                return work.run(connection);
+            } finally {
+                open = null;
+            }
+        } catch (SQLException thrown) {
+            throw failure(thrown, "");
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** All of the work is committed, or none. */
+    <T> T inTransaction(Work<T> work) {
+        return use(connection -> {
+            connection.setAutoCommit(false);
+            T result = work.run(connection);
+            connection.commit();
+            connection.setAutoCommit(true);
+            return result;
+        });
+    }
+
+    /** The route shares the transaction in which its parts are recorded. */
+    @Override
+    public Connection connect() throws SQLException {
+        if (!lock.isHeldByCurrentThread() || open == null) {
+            throw new Failure("On the embedded warehouse, #warehouse serves only the steps of the copy-into route.");
+        }
+        return new SingleConnectionDataSource(open, true).getConnection();
+    }
+
+    @Override
+    public String complete(String sql) {
+        return sql;
+    }
+
+    @Override
+    public WarehouseFailure failure(SQLException thrown, String sql) {
+        String message = Causes.explain(thrown).replaceFirst("(?s)\\s*\\nLINE \\d+:.*", "");
+        Kind kind = Kind.FINAL;
+        if (message.matches("(?s)(Constraint|Conversion) Error.*|Binder Error.*(does not have a|generated) column.*")) {
+            kind = Kind.ROWS_REFUSED;
+        } else if (message.matches("(?s)Catalog Error: Schema with name.*")) {
+            kind = Kind.MISSING_SCHEMA;
+        } else if (message.matches("(?s)Invalid Input Error.*|IO Error: (No files found|.*(?i:zstd|frame)).*")) {
+            kind = Kind.PART_UNREADABLE;
+        } else if (message.contains("No space left")) {
+            message += ". Free some space and run again; nothing is lost.";
+        }
+        return new WarehouseFailure(kind, "DuckDB: " + message, thrown);
+    }
+
+    private Connection openWhenFree() throws SQLException {
+        Instant deadline = Instant.now().plus(patience);
+        for (int polls = 1; ; polls++) {
+            try {
+                return openNow();
+            } catch (SQLException thrown) {
+                if (!IN_USE.matcher(String.valueOf(thrown.getMessage())).find()
+                        || Instant.now().isAfter(deadline)) {
+                    throw thrown;
+                } else if (polls == POLLS_BEFORE_SAYING_SO) {
+                    LOG.info("Waiting for another process to close {}", file);
+                }
+                stop.sleep(POLL);
+            }
+        }
+    }
+
+    private Connection openNow() throws SQLException {
+        Properties properties = new Properties();
+        properties.setProperty("autoinstall_known_extensions", "false");
+        properties.setProperty("jdbc_stream_results", "true");
+        if (readOnly && !Files.exists(file)) {
+            return new DuckDBDriver().connect("jdbc:duckdb:", properties);
+        } else if (readOnly) {
+            properties.setProperty("access_mode", "READ_ONLY");
+        } else {
+            try {
+                Files.createDirectories(file.getParent());
+            } catch (IOException unwritable) {
+                throw new Failure("Cannot create the embedded warehouse: " + Causes.explain(unwritable), unwritable);
+            }
+        }
+        return new DuckDBDriver().connect("jdbc:duckdb:" + file, properties);
+    }
+}

@@ -1,0 +1,82 @@
+package io.lakeferry.warehouse;
+
+import io.lakeferry.table.Column;
+import io.lakeferry.table.Table;
+import io.lakeferry.table.TableName;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.ToLongFunction;
+import javax.sql.DataSource;
+
+/**
+ * Databricks or the embedded DuckDB. Safe for threads. It connects on first use, repeats what is safe to repeat, and
+ * throws {@link WarehouseFailure}.
+ */
+public interface Warehouse extends AutoCloseable {
+    /** Reads a whole result. */
+    @FunctionalInterface
+    interface ResultReader<T> {
+        T read(ResultSet rows) throws SQLException;
+    }
+
+    /** What a table shows of a copy whose reply was lost. */
+    enum Evidence {
+        LANDED,
+        /** A commit fits, but another writer's could look the same. */
+        LIKELY,
+        ABSENT,
+        UNCLEAR
+    }
+
+    /** Names the warehouse for people and for the ledger. It holds no secret. */
+    String description();
+
+    Dialect dialect();
+
+    /** The name with its catalog and schema. */
+    TableName resolve(TableName name);
+
+    /** Empty only when the warehouse says that the table is absent, never when the lookup fails. */
+    Optional<Table> describe(TableName name);
+
+    /** Only the id that {@link #describe} gives, at less cost. */
+    Optional<String> tableId(TableName name);
+
+    /** Creates the schema that holds this table, unless it exists. */
+    void createSchema(TableName table);
+
+    /** Creates the table, marked as Lakeferry's own, unless it exists. */
+    void createTable(TableName name, List<Column> columns);
+
+    /** The quoted parts of the statement, for the headers of the copy route. */
+    Map<String, Object> routeHeaders(Copy copy);
+
+    /**
+     * Copies the parts in one commit, through the route. Safe to repeat: a part is never loaded twice.
+     *
+     * @param route runs the statement for these headers on {@link #dataSource()}, and gives the rows it reported
+     * @return the rows loaded by the last attempt, which is 0 if an earlier one had loaded them
+     */
+    long copy(Copy copy, ToLongFunction<Map<String, Object>> route);
+
+    /** A mark to take before a copy, from which {@link #evidence} looks. */
+    long version(Table table);
+
+    /** Looks for a copy of this many rows, or of {@link Copy#UNCOUNTED}. */
+    Evidence evidence(Copy copy, long versionBefore, long rows);
+
+    /** Runs a statement that is safe to repeat. The reader may be called again after a fault. */
+    <T> T query(String sql, ResultReader<T> reader);
+
+    /** Runs any statement, once. Empty when it has no result. */
+    <T> Optional<T> execute(String sql, ResultReader<T> reader);
+
+    /** The connections of the copy route. */
+    DataSource dataSource();
+
+    @Override
+    void close();
+}

@@ -1,0 +1,35 @@
+package io.lakeferry.warehouse;
+
+import io.lakeferry.failure.Failure;
+import org.jspecify.annotations.Nullable;
+
+/** A failed statement, sorted by what may be done about it. */
+public final class WarehouseFailure extends Failure {
+    private static final long serialVersionUID = 1;
+
+    public enum Kind {
+        /** It did not run, and may work in a while: a waking warehouse, a conflict. */
+        RETRY,
+        /** It may have run, or may still be running. */
+        OUTCOME_UNKNOWN,
+        MISSING_TABLE,
+        MISSING_SCHEMA,
+        /** The table will never take these rows, as with a constraint. */
+        ROWS_REFUSED,
+        /** A staged part is gone or damaged. */
+        PART_UNREADABLE,
+        /** Someone must act, on a token or a grant for instance. The same statement can then succeed. */
+        FINAL
+    }
+
+    private final Kind kind;
+
+    public WarehouseFailure(Kind kind, String message, @Nullable Throwable cause) {
+        super(message, cause);
+        this.kind = kind;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+}

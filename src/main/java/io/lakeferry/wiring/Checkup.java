@@ -1,0 +1,82 @@
+package io.lakeferry.wiring;
+
+import io.lakeferry.failure.Causes;
+import io.lakeferry.failure.Failure;
+import io.lakeferry.failure.Finding;
+import io.lakeferry.load.LakeferryEndpoint;
+import io.lakeferry.load.LoadOptions;
+import io.lakeferry.load.LoadServices;
+import io.lakeferry.load.Probe;
+import io.lakeferry.load.Words;
+import io.lakeferry.source.Source;
+import io.lakeferry.source.SourceEndpoint;
+import io.lakeferry.table.TableName;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import org.apache.camel.Route;
+
+/** Tests each connection as a load would use it, and goes on after a failure where that still tells something. */
+public record Checkup(Engine engine, BiConsumer<String, Finding> report) {
+    /** The further tables are checked beside those of the routes. */
+    public void run(List<TableName> furtherTables) {
+        LoadServices services = engine.loader().services();
+        Probe probe = new Probe(services);
+        attempt("ledger", () -> {
+            services.ledger().open();
+            return Finding.ok(services.ledger().file().toString());
+        });
+
+        Map<TableName, LoadOptions> targets = new LinkedHashMap<>();
+        furtherTables.forEach(table -> targets.put(table, LoadOptions.of(Map.of())));
+        for (Route route : engine.loads()) {
+            attempt("route " + route.getId(), () -> list((SourceEndpoint) route.getEndpoint()));
+            for (LakeferryEndpoint target : engine.targets(route)) {
+                targets.put(target.table(), target.options());
+            }
+        }
+        engine.leftOut()
+                .forEach(id -> report.accept(
+                        "route " + id, Finding.warning("Not tested: its source is a stock Camel component")));
+
+        services.stage().describeAccess().forEach(finding -> report.accept("stage", finding));
+        boolean staged = attempt("stage", probe::tryStage);
+        boolean connected = attempt("warehouse", () -> {
+            services.warehouse().query("SELECT 1", rows -> rows.next());
+            return Finding.ok(services.warehouse().description());
+        });
+        if (!connected) {
+            return;
+        }
+        targets.forEach((table, options) -> attempt("table", () -> probe.lookAt(table, options)));
+        if (targets.isEmpty()) {
+            targets.put(TableName.parse("any"), LoadOptions.of(Map.of()));
+        }
+        Set<String> probed = new HashSet<>();
+        targets.forEach((table, options) -> {
+            if (staged && probed.add(probe.workSchema(table))) {
+                attempt("copy", () -> probe.tryCopy(table, options));
+            }
+        });
+    }
+
+    private static Finding list(SourceEndpoint endpoint) {
+        Source source = endpoint.sourceNow();
+        return Finding.ok(source.description() + " holds "
+                + Words.count(source.list().ready().size(), "file"));
+    }
+
+    private boolean attempt(String subject, Supplier<Finding> test) {
+        try {
+            report.accept(subject, test.get());
+            return true;
+        } catch (Failure failure) {
+            report.accept(subject, Finding.failed(Causes.explain(failure)));
+            return false;
+        }
+    }
+}

@@ -1,0 +1,161 @@
+package io.lakeferry.wiring;
+
+import io.lakeferry.failure.UsageFailure;
+import io.lakeferry.load.LakeferryEndpoint;
+import io.lakeferry.load.Loader;
+import io.lakeferry.settings.Options;
+import io.lakeferry.settings.OptionsComponent;
+import io.lakeferry.source.SourceConsumer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Route;
+import org.apache.camel.main.BaseMainSupport;
+import org.apache.camel.main.Main;
+import org.apache.camel.main.MainListenerSupport;
+import org.apache.camel.model.ModelCamelContext;
+import org.apache.camel.model.ProcessorDefinitionHelper;
+import org.apache.camel.model.RouteDefinition;
+import org.apache.camel.model.ToDefinition;
+
+/** A running Camel, with the working directory's routes. */
+public final class Engine implements AutoCloseable {
+    /** Within the 30 seconds that Kubernetes allows by default. */
+    public static final int SHUTDOWN_SECONDS = 25;
+
+    /** Which routes start. Those that only other routes call always do. */
+    public enum Start {
+        /** For a load that needs no route of its own. */
+        NO_LOADS,
+        /** The loads whose source Lakeferry polls, and none of them by itself. */
+        LOADS_ON_REQUEST,
+        ALL_ON_SCHEDULE
+    }
+
+    private final Main main = new Main();
+    private final Path directory;
+    private final RouteFiles files;
+    private final List<String> leftOut = new ArrayList<>();
+
+    /** Starts Camel. The chosen routes are ids or files; none means all in {@code routes/}. */
+    public Engine(Installation installation, Start start, List<String> chosen) {
+        directory = installation.settings().directory();
+        files = new RouteFiles(directory);
+        main.bind("lakeferryInstallation", installation);
+        main.setDefaultPropertyPlaceholderLocation("false");
+        main.setInitialProperties(installation.settings().properties());
+        main.configure()
+                .withName("lakeferry")
+                .withRoutesCollectorEnabled(false)
+                .withAutoConfigurationLogSummary(false)
+                .withShutdownTimeout(SHUTDOWN_SECONDS);
+        main.addMainListener(new MainListenerSupport() {
+            @Override
+            public void afterConfigure(BaseMainSupport configured) {
+                loadRoutes((ModelCamelContext) configured.getCamelContext(), start, chosen);
+            }
+        });
+        try {
+            main.start();
+        } catch (RuntimeException thrown) {
+            main.stop();
+            throw files.explainStart(thrown);
+        }
+    }
+
+    private void loadRoutes(ModelCamelContext context, Start start, List<String> chosen) {
+        List<Path> chosenFiles = chosen.stream()
+                .filter(RouteFiles::isRouteFile)
+                .map(name -> directory.resolve(name).normalize())
+                .toList();
+        files.load(context, chosenFiles);
+        List<RouteDefinition> routes = List.copyOf(context.getRouteDefinitions());
+        requireKnown(chosen, routes);
+        if (start != Start.ALL_ON_SCHEDULE) {
+            context.getGlobalOptions().put(SourceConsumer.UNSCHEDULED, "true");
+        }
+        for (RouteDefinition route : routes) {
+            boolean isChosen = chosen.isEmpty()
+                    || chosen.contains(String.valueOf(route.getId()))
+                    || chosenFiles.contains(files.fileOf(route));
+            if (isCalled(route) || (isChosen && start != Start.NO_LOADS && canStart(context, route, start))) {
+                continue;
+            }
+            try {
+                context.removeRouteDefinition(route);
+            } catch (Exception impossible) {
+                throw new IllegalStateException(impossible);
+            }
+        }
+    }
+
+    private boolean canStart(CamelContext context, RouteDefinition route, Start start) {
+        String uri = context.resolvePropertyPlaceholders(route.getInput().getEndpointUri());
+        String scheme = OptionsComponent.Address.parse(uri).scheme();
+        // An unknown scheme is left for Camel to refuse.
+        Object component = context.getComponent(scheme, true, false);
+        if (start == Start.ALL_ON_SCHEDULE || component == null || component instanceof OptionsComponent) {
+            return true;
+        }
+        leftOut.add(Objects.requireNonNullElse(route.getId(), scheme));
+        return false;
+    }
+
+    private static boolean isCalled(RouteDefinition route) {
+        return route.getInput().getEndpointUri().matches("(?s)(direct|seda):.*");
+    }
+
+    private static void requireKnown(List<String> chosen, List<RouteDefinition> routes) {
+        List<String> ids = routes.stream()
+                .filter(route -> !isCalled(route))
+                .map(RouteDefinition::getId)
+                .filter(Objects::nonNull)
+                .toList();
+        for (String name : chosen) {
+            if (!RouteFiles.isRouteFile(name) && !ids.contains(name)) {
+                throw new UsageFailure("No load in " + RouteFiles.FOLDER + "/ has the id " + name + "."
+                        + Options.nearest(name, ids)
+                                .map(near -> " Did you mean " + near + "?")
+                                .orElse(""));
+            }
+        }
+    }
+
+    public CamelContext context() {
+        return main.getCamelContext();
+    }
+
+    public Loader loader() {
+        return context().getRegistry().mandatoryFindSingleByType(Loader.class);
+    }
+
+    /** The started routes that have a source of their own. */
+    public List<Route> loads() {
+        ModelCamelContext model = (ModelCamelContext) context();
+        return context().getRoutes().stream()
+                .filter(route -> !isCalled(model.getRouteDefinition(route.getId())))
+                .toList();
+    }
+
+    /** The chosen routes that did not start, because their source is a stock Camel one, which runs only on its own. */
+    public List<String> leftOut() {
+        return List.copyOf(leftOut);
+    }
+
+    /** The tables that the route's own steps load. */
+    public List<LakeferryEndpoint> targets(Route route) {
+        RouteDefinition definition = ((ModelCamelContext) context()).getRouteDefinition(route.getId());
+        return ProcessorDefinitionHelper.filterTypeInOutputs(definition.getOutputs(), ToDefinition.class).stream()
+                .map(step -> context().getEndpoint(step.getEndpointUri()))
+                .filter(LakeferryEndpoint.class::isInstance)
+                .map(LakeferryEndpoint.class::cast)
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        main.stop();
+    }
+}

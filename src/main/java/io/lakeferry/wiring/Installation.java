@@ -1,0 +1,139 @@
+package io.lakeferry.wiring;
+
+import io.lakeferry.failure.StopSignal;
+import io.lakeferry.failure.UsageFailure;
+import io.lakeferry.ledger.Ledger;
+import io.lakeferry.ledger.LedgerSettings;
+import io.lakeferry.load.LoadServices;
+import io.lakeferry.load.Operator;
+import io.lakeferry.settings.Settings;
+import io.lakeferry.stage.Stage;
+import io.lakeferry.stage.StageRoutes;
+import io.lakeferry.stage.StageSettings;
+import io.lakeferry.stage.Stages;
+import io.lakeferry.warehouse.CopyRoute;
+import io.lakeferry.warehouse.Databricks;
+import io.lakeferry.warehouse.DuckDb;
+import io.lakeferry.warehouse.Warehouse;
+import io.lakeferry.warehouse.WarehouseSettings;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.stream.Stream;
+import org.apache.camel.CamelContext;
+
+/** The stage, warehouse and ledger that the settings describe. Creating it checks them, and opens nothing. */
+public final class Installation implements AutoCloseable {
+    private final Settings settings;
+    private final StopSignal stop;
+    private final Operator operator;
+    private final boolean dryRun;
+    private final Path home;
+    private final StageSettings stageSettings;
+    private final WarehouseSettings warehouseSettings;
+    private final Stage stage;
+    private final Warehouse warehouse;
+    private final Ledger ledger;
+    private CompletableFuture<?> warming = CompletableFuture.completedFuture(true);
+
+    public Installation(Settings settings, StopSignal stop, Operator operator, boolean dryRun) {
+        this.settings = settings;
+        this.stop = stop;
+        this.operator = operator;
+        this.dryRun = dryRun;
+        this.home = home(settings);
+        this.stageSettings = settings.bind("stage.", new StageSettings());
+        this.warehouseSettings = settings.bind("warehouse.", new WarehouseSettings());
+        boolean cloud = stageSettings.isAzure() || warehouseSettings.isDatabricks();
+        if (cloud) {
+            requireWhole(stageSettings.missing(), warehouseSettings.missing());
+        }
+        this.stage = Stages.open(stageSettings, home.resolve("stage"));
+        this.warehouse = cloud
+                ? new Databricks(warehouseSettings, stage, stop, dryRun)
+                : new DuckDb(home, warehouseSettings, stage, stop, dryRun);
+        this.ledger = new Ledger(ledgerFile(settings), dryRun);
+    }
+
+    /** Where the ledger is. That needs no stage or warehouse settings. */
+    public static Path ledgerFile(Settings settings) {
+        return settings.bind("ledger.", new LedgerSettings()).file(settings.directory(), home(settings));
+    }
+
+    private static Path home(Settings settings) {
+        return settings.directory()
+                .resolve(settings.bind("lakeferry.", new HomeSettings()).home)
+                .normalize();
+    }
+
+    private static void requireWhole(List<String> stageKeys, List<String> warehouseKeys) {
+        List<String> missing =
+                Stream.concat(stageKeys.stream(), warehouseKeys.stream()).toList();
+        if (!missing.isEmpty()) {
+            throw new UsageFailure("The Azure and Databricks settings are incomplete. Still needed:\n  "
+                    + String.join("\n  ", missing) + "\nSet them in " + Settings.FILE
+                    + " or the environment. To use the"
+                    + " embedded warehouse, remove the other stage and warehouse settings.");
+        }
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    public StopSignal stop() {
+        return stop;
+    }
+
+    public boolean isEmbedded() {
+        return warehouse instanceof DuckDb;
+    }
+
+    public Warehouse warehouse() {
+        return warehouse;
+    }
+
+    public Ledger ledger() {
+        return ledger;
+    }
+
+    /** Opens in the background what a load will need. Whatever fails here fails again, and is told, when it is used. */
+    public void warmUp() {
+        Executor daemon = work -> {
+            Thread thread = new Thread(work, "lakeferry-warm-up");
+            thread.setDaemon(true);
+            thread.start();
+        };
+        warming = CompletableFuture.allOf(
+                        CompletableFuture.runAsync(ledger::open, daemon),
+                        CompletableFuture.runAsync(isEmbedded() ? DuckDb::loadLibrary : () -> {}, daemon))
+                .exceptionally(failure -> null);
+    }
+
+    Stage stage() {
+        return stage;
+    }
+
+    LoadServices servicesIn(CamelContext context) {
+        return new LoadServices(
+                warehouse,
+                warehouseSettings,
+                new CopyRoute(context, warehouse),
+                stage,
+                new StageRoutes(context, stage),
+                stageSettings.keep(),
+                home.resolve("spool"),
+                ledger,
+                stop,
+                operator,
+                dryRun);
+    }
+
+    @Override
+    public void close() {
+        warming.join();
+        warehouse.close();
+        ledger.close();
+    }
+}

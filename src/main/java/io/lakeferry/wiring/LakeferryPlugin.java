@@ -1,0 +1,86 @@
+package io.lakeferry.wiring;
+
+import io.lakeferry.failure.StopSignal;
+import io.lakeferry.load.Loader;
+import io.lakeferry.load.Operator;
+import io.lakeferry.settings.Settings;
+import io.lakeferry.stage.StageRoutes;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.camel.CamelContext;
+import org.apache.camel.RuntimeCamelException;
+import org.apache.camel.model.ModelCamelContext;
+import org.apache.camel.spi.ContextServicePlugin;
+import org.apache.camel.spi.Registry;
+import org.apache.camel.support.LifecycleStrategySupport;
+import org.apache.camel.support.PluginHelper;
+import org.apache.camel.support.ResourceHelper;
+import org.jspecify.annotations.Nullable;
+
+/** Wires Lakeferry into any Camel context that has it on the class path: {@code java -jar} or {@code camel run}. */
+public final class LakeferryPlugin implements ContextServicePlugin {
+    /** The routes that every load passes through. */
+    static final List<String> CORE_ROUTES = List.of("stage", "copy-into", "cleanup");
+
+    @Override
+    public void load(CamelContext context) {
+        // Under camel run, properties and routes are not there yet when plugins load.
+        context.addLifecycleStrategy(new Wiring());
+    }
+
+    private static final class Wiring extends LifecycleStrategySupport {
+        private @Nullable Installation installation;
+        private boolean owned;
+
+        @Override
+        public void onContextInitializing(CamelContext context) {
+            Registry registry = context.getRegistry();
+            // A command brings its own installation, and closes it.
+            installation = registry.findSingleByType(Installation.class);
+            owned = installation == null;
+            if (installation == null) {
+                Settings settings = new Settings(
+                        Path.of(""), context.getPropertiesComponent().loadProperties(), System.getenv());
+                settings.properties()
+                        .forEach((key, value) ->
+                                context.getPropertiesComponent().addOverrideProperty(key.toString(), value.toString()));
+                installation = new Installation(settings, new StopSignal(), Operator.LOG, false);
+            }
+            context.getPropertiesComponent()
+                    .addOverrideProperty("lakeferry.embedded", String.valueOf(installation.isEmbedded()));
+            registry.bind("lakeferrySettings", installation.settings());
+            registry.bind("lakeferryStop", installation.stop());
+            registry.bind("lakeferryLoader", new Loader(installation.servicesIn(context)));
+            registry.bind("warehouse", installation.warehouse().dataSource());
+            StageRoutes.bind(context, installation.stage());
+            CORE_ROUTES.forEach(id -> addUnlessPresent(context, id));
+        }
+
+        private static void addUnlessPresent(CamelContext context, String id) {
+            if (((ModelCamelContext) context).getRouteDefinition(id) != null) {
+                return;
+            }
+            try {
+                PluginHelper.getRoutesLoader(context)
+                        .loadRoutes(
+                                ResourceHelper.resolveResource(context, "classpath:lakeferry/routes/" + id + ".yaml"));
+            } catch (Exception broken) {
+                throw RuntimeCamelException.wrapRuntimeException(broken);
+            }
+        }
+
+        @Override
+        public void onContextStopping(CamelContext context) {
+            if (installation != null && owned) {
+                installation.stop().request();
+            }
+        }
+
+        @Override
+        public void onContextStopped(CamelContext context) {
+            if (installation != null && owned) {
+                installation.close();
+            }
+        }
+    }
+}
