@@ -6,6 +6,8 @@ import io.lakeferry.read.format.Limits;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -128,6 +130,26 @@ class LayoutTest {
         assertThat(Batch.with().read("sex,n\nF,1\nTotal,1\nF,2\nTotal,2\n").notes())
                 .contains("2 rows labelled as totals", "line 3");
         assertThat(Batch.with().read("item,n\na,1\nb,2\nc,4\nAll,7\n").notes()).contains("Line 5 holds the sum");
+    }
+
+    @Test
+    void pointsToOptionsThatAFileSeemsToNeed() {
+        assertThat(Batch.with().read("id, v\n1, a\n").notes()).contains("trim=true");
+        assertThat(Batch.with().read("id~v\n1~a\n").notes()).contains("one column", "delimiter");
+        assertThat(Batch.with()
+                        .read("n,day\n$5.00,1/2/26\n$6.00,1/3/26\n")
+                        .ready
+                        .warnings())
+                .satisfiesExactly(
+                        money -> assertThat(money).contains("types=n:decimal"),
+                        day -> assertThat(day).contains("dateFormat"));
+    }
+
+    @Test
+    void seesNoSumInAColumnOfText() {
+        String words = IntStream.range(0, 12).mapToObj(i -> "x,word" + i + "\n").collect(Collectors.joining());
+        assertThat(Batch.with().read("k,v\nx,1\nx,2\n" + words + ",3\n").notes())
+                .isEmpty();
     }
 
     @Test

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Rows as people lay them out, in delimited text or a sheet: titles, a header, spacing and empty columns. */
@@ -51,6 +52,7 @@ public final class Grid implements Records {
         if (!rows.isEmpty()) {
             check(first, data, options);
             findFields(data, options.columns());
+            noteDialect(options);
             noteSkipped(rows.subList(0, index), first.line() - 1 - index - skipped, skipped);
         }
         namedWidth = fields.isEmpty() ? 0 : fields.get(fields.size() - 1).position() + 1;
@@ -92,6 +94,20 @@ public final class Grid implements Records {
             if (!text.isEmpty() || header.size() == 0 || data.stream().anyMatch(row -> row.isFilled(position))) {
                 fields.add(new Field(i, text));
             }
+        }
+    }
+
+    private void noteDialect(ReadOptions options) {
+        if (header.size() > 1
+                && header.text(1).startsWith(" ")
+                && !options.valueRules().trim()) {
+            notes.add("Text keeps the spaces that follow delimiters. Set trim=true to remove them.");
+        }
+        if (header.size() == 1
+                && !mayBeRagged
+                && options.delimiter() == null
+                && StringUtils.containsAny(header.text(0), "~^:\u0001")) {
+            notes.add("Read as one column, " + Shown.value(header.text(0)) + ". If the file has more, set delimiter.");
         }
     }
 

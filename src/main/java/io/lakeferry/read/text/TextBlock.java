@@ -5,10 +5,14 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.RecordType;
 import io.lakeferry.read.format.Block;
 import io.lakeferry.read.format.Row;
+import java.io.CharArrayReader;
 import java.util.Iterator;
 
 /** Whole records of delimited text, parsed by whichever thread walks them. */
 final class TextBlock implements Block, Row.Source {
+    /** Below this a copy of the text is cheaper than the buffer that FastCSV takes for a reader. */
+    private static final int SMALL_CHARS = 8192;
+
     private final Dialect dialect;
     private final char[] chars;
 
@@ -51,15 +55,17 @@ final class TextBlock implements Block, Row.Source {
 
     private final class Parser extends CsvCallbackHandler<Row> implements Cursor {
         private final boolean masked = dialect.isMasked();
-        private final Iterator<Row> records = CsvReader.builder()
+        private final CsvReader.CsvReaderBuilder builder = CsvReader.builder()
                 .fieldSeparator(dialect.delimiterChar())
                 .quoteCharacter(dialect.quoteChar())
                 // Comments are off, but the character must still differ from the other two.
                 .commentCharacter(Dialect.UNDECODABLE)
                 .skipEmptyLines(false)
                 .allowExtraFields(true)
-                .allowMissingFields(true)
-                .build(this, new String(chars, starts[0], chars()))
+                .allowMissingFields(true);
+        private final Iterator<Row> records = (chars() < SMALL_CHARS
+                        ? builder.build(this, new String(chars, starts[0], chars()))
+                        : builder.build(this, new CharArrayReader(chars, starts[0], chars())))
                 .iterator();
         private Row row = new Row();
         private int index;

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What a column's values have been, and how they were staged. Adding up the parts of a file in order gives the whole. */
@@ -16,6 +17,10 @@ public final class Evidence {
 
     /** Up to here a DECIMAL of 18 digits leaves room for values ten thousand times as large. */
     private static final int EASY_DIGITS = 14;
+
+    private static final Pattern MONEY = Pattern.compile("[-(]?(\\p{Sc}\\h?-?\\d[\\d.,]*|\\d[\\d.,\\h]*\\p{Sc})\\)?");
+    private static final Pattern SHORT_YEAR =
+            Pattern.compile("\\d\\d?/\\d\\d?/\\d\\d|\\d\\d[.-]\\d\\d[.-]\\d\\d|\\d\\d?-[A-Za-z]{3}-\\d\\d");
 
     final Clues dayOrder = new Clues();
     final Clues decimalMark = new Clues();
@@ -67,7 +72,12 @@ public final class Evidence {
     }
 
     void addWord(Sighting word) {
-        if (!freeText && words.stream().noneMatch(known -> known.value().equals(word.value()))) {
+        for (Sighting known : words) {
+            if (known.value().equals(word.value())) {
+                return;
+            }
+        }
+        if (!freeText) {
             words.add(word);
             freeText = words.size() > FEW;
         }
@@ -177,8 +187,10 @@ public final class Evidence {
             return Optional.ofNullable(repeatedHour)
                     .map(time -> start + " has times in the hour that clocks repeat, such as " + time.described()
                             + ". They are read as the first of the two.");
-        } else if (freeText) {
-            return Optional.empty();
+        } else if (freeText || texts > numbers + times + booleans) {
+            return nearMiss(column.name())
+                    .map(advice -> start + " is text because of values such as "
+                            + words.get(0).described() + ". " + advice);
         } else if (disagreement != null) {
             return Optional.of(start + " is text because " + disagreement);
         } else if (wholeDigits + scale > ColumnType.MAX_DIGITS && texts + times + booleans == 0) {
@@ -186,8 +198,22 @@ public final class Evidence {
                     + " digits. Choose a type with types=" + column.name() + ":double.");
         }
         return exceptions()
-                .map(values -> start + " is text only because of " + values
-                        + ". List them in nullIf if they mean that there is no value, or choose a type with types.");
+                .map(
+                        values -> start + " is text only because of " + values
+                                + ". List them in nullIf if they mean that there is no value, or choose a type with types. For a header of two rows, see skipRows.");
+    }
+
+    /** Advice for a column whose first words are all values that only an option may turn into a type. */
+    private Optional<String> nearMiss(String column) {
+        List<String> values = words.stream().map(Sighting::value).toList();
+        if (values.isEmpty()) {
+            return Optional.empty();
+        } else if (values.stream().allMatch(MONEY.asMatchPredicate())) {
+            return Optional.of("To load amounts without their currency sign, set types=" + column + ":decimal(18,2).");
+        }
+        return values.stream().allMatch(SHORT_YEAR.asMatchPredicate())
+                ? Optional.of("To load dates with two-digit years, set dateFormat, such as dateFormat=d/M/yy.")
+                : Optional.empty();
     }
 
     /** The values that keep a column from the type of most of its values. */

@@ -34,7 +34,8 @@ public final class Spellings {
     public boolean isSum(Row row, int cell, Evidence above) {
         int from = row.trimmedStart(cell);
         int to = row.trimmedEnd(cell, from);
-        return above.numbers >= 2
+        return !above.freeText
+                && above.numbers >= 2
                 && above.sum != 0
                 && Stream.of(Answer.POINT, Answer.COMMA)
                         .anyMatch(mark -> number.parse(row.chars(), from, to, row.kind(cell) == Row.Kind.NUMBER, mark)
