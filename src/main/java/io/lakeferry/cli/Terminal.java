@@ -82,7 +82,7 @@ public final class Terminal {
 
     synchronized void progress(String newStep, long done, long total) {
         long now = System.nanoTime();
-        if (keyboard == null || (newStep.equals(step) && now - drawnAt < REDRAW_NANOS)) {
+        if (keyboard == null || (newStep.equals(step) && done != total && now - drawnAt < REDRAW_NANOS)) {
             return;
         }
         String line = newStep + "...";

@@ -32,9 +32,10 @@ record BatchCopy(LoadServices services, History history, Manifest manifest) {
         } else if (manifest.draft().action() == Manifest.Action.FORGET) {
             return new Result(Outcome.FORGOTTEN, Totals.NONE, null);
         }
+        Copy copy = manifest.copy();
         long reported;
         try {
-            reported = services.copyRoute().run(manifest.copy());
+            reported = services.copyRoute().run(copy);
         } catch (WarehouseFailure failure) {
             if (failure.kind() == Kind.ROWS_REFUSED || failure.kind() == Kind.PART_UNREADABLE) {
                 return giveUp(failure);
@@ -45,12 +46,12 @@ record BatchCopy(LoadServices services, History history, Manifest manifest) {
                     failure);
         }
         // Zero means that the parts were loaded before, which the table must then show.
-        if (reported == manifest.rows()
-                || manifest.rows() == Copy.UNCOUNTED
+        if (reported == copy.rows()
+                || copy.rows() == Copy.UNCOUNTED
                 || (reported == 0 && List.of(Evidence.LANDED, Evidence.LIKELY).contains(evidence()))) {
             return landed(reported);
         }
-        return ask("COPY reported " + Words.count(reported, "row") + " where " + manifest.rows() + " were staged.");
+        return ask("COPY reported " + Words.count(reported, "row") + " where " + copy.rows() + " were staged.");
     }
 
     /** The parts go first, so that no statement which starts later can land after the look at the table. */
@@ -83,7 +84,7 @@ record BatchCopy(LoadServices services, History history, Manifest manifest) {
     }
 
     private Evidence evidence() {
-        return services.warehouse().evidence(manifest.copy(), manifest.versionBefore(), manifest.rows());
+        return services.warehouse().evidence(manifest.copy(), manifest.versionBefore());
     }
 
     private Result abandoned(@Nullable WarehouseFailure refusal) {
@@ -94,7 +95,7 @@ record BatchCopy(LoadServices services, History history, Manifest manifest) {
         if (!manifest.cargo().rejectParts().isEmpty()) {
             copyRejects();
         }
-        Totals unread = new Totals(0, manifest.rows() == Copy.UNCOUNTED ? reported : 0, 0, 0);
+        Totals unread = new Totals(0, manifest.cargo().asGiven() == null ? 0 : reported, 0, 0);
         return new Result(Outcome.LOADED, manifest.totals().plus(unread), null);
     }
 
@@ -114,11 +115,16 @@ record BatchCopy(LoadServices services, History history, Manifest manifest) {
                     fills.stream().map(Copy.Fill::column).toList(),
                     false);
         }
-        Copy copy = new Copy(rejects, manifest.id(), manifest.cargo().rejectParts(), new Copy.Staged(4), fills);
-        long expected = manifest.totals().rejected();
+        Copy copy = new Copy(
+                rejects,
+                manifest.id(),
+                manifest.cargo().rejectParts(),
+                new Copy.Staged(4),
+                fills,
+                manifest.totals().rejected());
         String problem = "COPY reported another count.";
         try {
-            if (services.copyRoute().run(copy) == expected) {
+            if (services.copyRoute().run(copy) == copy.rows()) {
                 return;
             }
         } catch (WarehouseFailure failure) {
@@ -128,7 +134,7 @@ record BatchCopy(LoadServices services, History history, Manifest manifest) {
             problem = String.valueOf(failure.getMessage());
         }
         // The good rows are in, so the batch must reach history. The rejected ones are still in their files.
-        if (services.warehouse().evidence(copy, 0, expected) != Evidence.LANDED) {
+        if (services.warehouse().evidence(copy, 0) != Evidence.LANDED) {
             LOG.warn("{} lacks rejected rows of batch {}. {}", rejects, manifest.id(), problem);
         }
     }

@@ -203,7 +203,8 @@ final class History {
                         manifest.id(),
                         List.of(at.blobs().manifest(manifest.batch())),
                         new Copy.Staged(ManifestFormat.FIELDS.size() + 1),
-                        fills));
+                        fills,
+                        manifest.draft().files().size()));
     }
 
     /** Whether the ledger shows this batch's files as loaded by it. */

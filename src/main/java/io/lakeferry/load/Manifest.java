@@ -42,11 +42,6 @@ record Manifest(
         return draft.cargo();
     }
 
-    /** Or {@link Copy#UNCOUNTED}. */
-    long rows() {
-        return cargo().asGiven() == null ? totals().rows() : Copy.UNCOUNTED;
-    }
-
     Totals totals() {
         return draft.files().stream()
                 .map(file -> new Totals(1, Math.max(file.rows(), 0), file.rejected(), file.size()))
@@ -73,7 +68,8 @@ record Manifest(
             };
             fills.add(new Copy.Fill(column.column(), value));
         }
-        return new Copy(
-                table, id, cargo().parts(), asGiven == null ? new Copy.Staged(columns.size() + 1) : asGiven, fills);
+        return asGiven == null
+                ? new Copy(table, id, cargo().parts(), new Copy.Staged(columns.size() + 1), fills, totals().rows())
+                : new Copy(table, id, cargo().parts(), asGiven, fills, Copy.UNCOUNTED);
     }
 }

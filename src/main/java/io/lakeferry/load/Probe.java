@@ -68,7 +68,7 @@ public record Probe(LoadServices services) {
         try {
             parts.addAll(stage(new Position(table, null, null, 0)));
             Copy.Fill fill = new Copy.Fill(COLUMN, new Copy.Field(0));
-            long rows = services.copyRoute().run(new Copy(table, "probe", parts, new Copy.Staged(1), List.of(fill)));
+            long rows = services.copyRoute().run(new Copy(table, "probe", parts, new Copy.Staged(1), List.of(fill), 1));
             if (rows != 1) {
                 throw new Failure("COPY reported " + rows + " rows for a probe of one. Check the copy-into route.");
             }

@@ -11,8 +11,11 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.apache.camel.component.properties.PropertiesComponent;
+import org.apache.camel.impl.DefaultCamelContext;
+import org.apache.camel.spi.PropertiesComponent;
+import org.apache.camel.util.function.Suppliers;
 
 /** The settings of one working directory. Environment variables beat mounted secrets, which beat the properties. */
 public final class Settings {
@@ -22,6 +25,13 @@ public final class Settings {
     private final Path directory;
     private final Properties properties = new Properties();
     private final Map<String, String> variables = new HashMap<>();
+
+    /** Camel's own resolver, from a context that never starts. */
+    private final Supplier<PropertiesComponent> placeholders = Suppliers.memorize(() -> {
+        PropertiesComponent resolver = new DefaultCamelContext().getPropertiesComponent();
+        resolver.setInitialProperties(properties);
+        return resolver;
+    });
 
     public Settings(Path directory, Properties given, Map<String, String> environment) {
         this.directory = directory.toAbsolutePath().normalize();
@@ -81,10 +91,8 @@ public final class Settings {
         if (!value.contains("{{")) {
             return value;
         }
-        PropertiesComponent placeholders = new PropertiesComponent();
-        placeholders.setInitialProperties(properties);
         try {
-            return placeholders.parseUri(value);
+            return placeholders.get().parseUri(value);
         } catch (IllegalArgumentException unresolved) {
             throw new UsageFailure(key + " holds a {{placeholder}} that has no value.");
         }

@@ -10,8 +10,9 @@ import java.util.Map;
  * One statement's worth of staged parts, and how they fill a table.
  *
  * @param fills with {@link AsGiven} files these come on top of the files' own columns
+ * @param rows how many the parts hold, or {@link #UNCOUNTED}
  */
-public record Copy(TableName table, String batchId, List<String> parts, Format format, List<Fill> fills) {
+public record Copy(TableName table, String batchId, List<String> parts, Format format, List<Fill> fills, long rows) {
     /** Databricks' limit on FILES. */
     public static final int MAX_PARTS = 1000;
 

@@ -159,11 +159,11 @@ public final class Databricks implements Warehouse {
     }
 
     @Override
-    public Evidence evidence(Copy copy, long versionBefore, long rows) {
-        return copy.fillsBatchId() ? evidenceInRows(copy, rows) : evidenceInHistory(copy, versionBefore, rows);
+    public Evidence evidence(Copy copy, long versionBefore) {
+        return copy.fillsBatchId() ? evidenceInRows(copy) : evidenceInHistory(copy, versionBefore);
     }
 
-    private Evidence evidenceInRows(Copy copy, long rows) {
+    private Evidence evidenceInRows(Copy copy) {
         long found = query(
                         "SELECT count(*) FROM " + dialect.name(copy.table()) + " WHERE "
                                 + Lineage.BATCH_ID.column().name() + " = " + dialect.literal(copy.batchId()),
@@ -172,10 +172,10 @@ public final class Databricks implements Warehouse {
         if (found == 0) {
             return Evidence.ABSENT;
         }
-        return found == rows || rows == Copy.UNCOUNTED ? Evidence.LANDED : Evidence.UNCLEAR;
+        return found == copy.rows() || copy.rows() == Copy.UNCOUNTED ? Evidence.LANDED : Evidence.UNCLEAR;
     }
 
-    private Evidence evidenceInHistory(Copy copy, long versionBefore, long rows) {
+    private Evidence evidenceInHistory(Copy copy, long versionBefore) {
         return query("DESCRIBE HISTORY " + dialect.name(copy.table()), commits -> {
             long oldest = Long.MAX_VALUE;
             boolean copied = false;
@@ -184,7 +184,7 @@ public final class Databricks implements Warehouse {
                 oldest = Math.min(oldest, version);
                 if (version > versionBefore && "COPY INTO".equals(commits.getString("operation"))) {
                     Matcher count = OUTPUT_ROWS.matcher(String.valueOf(commits.getString("operationMetrics")));
-                    if (count.find() && Long.parseLong(count.group(1)) == rows) {
+                    if (count.find() && Long.parseLong(count.group(1)) == copy.rows()) {
                         return Evidence.LIKELY;
                     }
                     copied = true;

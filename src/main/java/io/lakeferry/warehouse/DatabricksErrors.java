@@ -19,8 +19,8 @@ final class DatabricksErrors {
     private static final int LONGEST_MESSAGE = 700;
 
     /** Where the server's own words start, and the stack trace or plan at which they end. */
-    private static final Pattern SERVER_TEXT =
-            Pattern.compile("(?s)\\[[A-Z][A-Z_0-9.]{5,}\\].*?(?=\\n\\s*at |\\n== SQL|;\\n|, diagnosticInfo|\\z)");
+    private static final Pattern SERVER_TEXT = Pattern.compile(
+            "(?s)\\[[A-Z][A-Z_0-9.]{5,}\\].*?(?=\\n\\s*at |\\n== SQL|;\\n|, (diagnosticInfo|displayMessage|errorDetails)|\\z)");
 
     private static final Set<String> LOST_REPLY_STATES =
             Set.of("08S01", "08000", "HY008", "INVALID_STATE", "SDK_CLIENT_ERROR", "EXECUTE_STATEMENT_FAILED");
@@ -33,7 +33,10 @@ final class DatabricksErrors {
 
     /** For errors that the SQL engine raised. The first match wins. */
     private static final List<Rule> ENGINE_RULES = List.of(
-            new Rule("^\\[(DELTA_)?TABLE_(OR_VIEW_)?NOT_FOUND", Kind.MISSING_TABLE, ""),
+            new Rule(
+                    "^\\[((DELTA_)?TABLE_(OR_VIEW_)?NOT_FOUND|DELTA_MISSING_DELTA_TABLE_COPY_INTO)",
+                    Kind.MISSING_TABLE,
+                    ""),
             new Rule("^\\[SCHEMA_NOT_FOUND", Kind.MISSING_SCHEMA, ""),
             new Rule(
                     "^\\[(DELTA_(CONCURRENT_|METADATA_CHANGED|PROTOCOL_CHANGED|MAX_COMMIT_RETRIES)"
@@ -50,7 +53,7 @@ final class DatabricksErrors {
             new Rule(
                     "Authorization(PermissionMismatch|Failure)|AuthenticationFailed|Server failed to authenticate"
                             + "|not authorized to perform this operation|fs\\.azure\\.account\\.key"
-                            + "|CLOUD_ACCESS_DENIED|NO_PARENT_EXTERNAL_LOCATION|on any file",
+                            + "|CLOUD_ACCESS_DENIED|NO_PARENT_EXTERNAL_LOCATION|on any file|Operation failed: .*, 40[13],",
                     Kind.FINAL,
                     "The warehouse cannot read the stage. Check the SAS's rights and expiry, the storage firewall, or"
                             + " the grant on the external location; the check command tests them."),

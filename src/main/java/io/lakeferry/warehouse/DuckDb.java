@@ -114,6 +114,13 @@ public final class DuckDb implements Warehouse {
             requireParts(copy);
             matchColumns(copy);
             long rows = route.applyAsLong(routeHeaders(copy));
+            if (rows != copy.rows() && copy.rows() != Copy.UNCOUNTED) {
+                // DuckDB takes a part that is cut off for a shorter one.
+                throw new WarehouseFailure(
+                        Kind.PART_UNREADABLE,
+                        "DuckDB read " + rows + " rows where " + copy.rows() + " were staged.",
+                        null);
+            }
             recordParts(copy);
             return rows;
         });
@@ -190,7 +197,7 @@ public final class DuckDb implements Warehouse {
     }
 
     @Override
-    public Evidence evidence(Copy copy, long versionBefore, long rows) {
+    public Evidence evidence(Copy copy, long versionBefore) {
         return file.use(connection -> wasCopied(copy)) ? Evidence.LANDED : Evidence.ABSENT;
     }
 

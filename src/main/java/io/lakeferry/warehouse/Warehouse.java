@@ -65,8 +65,7 @@ public interface Warehouse extends AutoCloseable {
     /** A mark to take before a copy, from which {@link #evidence} looks. */
     long version(Table table);
 
-    /** Looks for a copy of this many rows, or of {@link Copy#UNCOUNTED}. */
-    Evidence evidence(Copy copy, long versionBefore, long rows);
+    Evidence evidence(Copy copy, long versionBefore);
 
     /** Runs a statement that is safe to repeat. The reader may be called again after a fault. */
     <T> T query(String sql, ResultReader<T> reader);

@@ -1,0 +1,50 @@
+package io.lakeferry;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The arrows of docs/architecture.md, which point one way. */
+class ArchitectureTest {
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("io.lakeferry");
+
+    private static final List<String> PACKAGES = List.of(
+            "table", "failure", "settings", "source", "read", "stage", "warehouse", "ledger", "load", "wiring", "cli");
+
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            table,     ''
+            failure,   ''
+            settings,  failure
+            source,    failure settings
+            read,      failure settings table
+            stage,     failure settings
+            warehouse, failure table stage
+            ledger,    failure
+            load,      failure settings table source read stage warehouse ledger
+            wiring,    failure settings table source read stage warehouse ledger load
+            """)
+    void eachPackageUsesOnlyThoseBelowIt(String name, String allowed) {
+        String[] forbidden = PACKAGES.stream()
+                .filter(other ->
+                        Stream.of((name + " " + allowed).split(" ", -1)).noneMatch(other::equals))
+                .map(other -> "io.lakeferry." + other + "..")
+                .toArray(String[]::new);
+
+        noClasses()
+                .that()
+                .resideInAPackage("io.lakeferry." + name + "..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(forbidden)
+                .check(CLASSES);
+    }
+}

@@ -1,0 +1,77 @@
+package io.lakeferry.load;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lakeferry.table.Column;
+import io.lakeferry.table.ColumnType;
+import io.lakeferry.table.Lineage;
+import io.lakeferry.table.TableName;
+import io.lakeferry.warehouse.Copy;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ManifestFormatTest {
+    /** As version 1 stores it. Every later release must read this very text. */
+    private static final String VERSION_1 = """
+            1,main.sales.orders,table-id,7,batch-id,feed,1,"/in/a,""1"".csv",10/1/1,10,sha-a,3,rows-a,2,1,\
+            "{""action"":""APPEND"",""files"":2,""versionBefore"":4,""parts"":[""p.csv.zst""],\
+            ""rejectParts"":[""r.csv.zst""],""columns"":[""id"",""Total $""],\
+            ""types"":[""BIGINT"",""DECIMAL(18,2)""],""lineage"":[""BATCH_ID""]}"
+            1,main.sales.orders,table-id,7,batch-id,feed,2,/in/b.csv,20/2/2,20,sha-b,5,rows-b,5,0,
+            """;
+
+    private static final List<Manifest.File> FILES = List.of(
+            new Manifest.File("/in/a,\"1\".csv", "10/1/1", 10, "sha-a", 3, "rows-a", 2, 1),
+            new Manifest.File("/in/b.csv", "20/2/2", 20, "sha-b", 5, "rows-b", 5, 0));
+
+    private static Manifest manifest(List<Manifest.File> files, Cargo cargo) {
+        Draft draft = new Draft(Manifest.Action.APPEND, "feed", files, cargo);
+        return new Manifest(
+                TableName.parse("main.sales.orders"), "table-id", 7, "batch-id", draft, List.of(Lineage.BATCH_ID), 4);
+    }
+
+    private static Manifest read(String text) {
+        return ManifestFormat.read("m.csv", text.getBytes(UTF_8));
+    }
+
+    @Test
+    void readsVersion1() {
+        List<Column> columns =
+                List.of(new Column("id", ColumnType.BIGINT), new Column("Total $", ColumnType.decimal(18, 2)));
+
+        assertThat(read(VERSION_1))
+                .isEqualTo(manifest(FILES, new Cargo(List.of("p.csv.zst"), List.of("r.csv.zst"), columns, null)));
+    }
+
+    @Test
+    void readsBackABatchOfOriginalFiles() {
+        Manifest.File file = new Manifest.File("/in/名\n.csv", "s", 1, "sha", Copy.UNCOUNTED, "sha", Copy.UNCOUNTED, 0);
+        Copy.AsGiven format = new Copy.AsGiven("CSV", Map.of("sep", "\t\"\\"), Map.of("mergeSchema", "true"));
+        Manifest manifest = manifest(List.of(file), new Cargo(List.of("p.csv"), List.of(), List.of(), format));
+
+        assertThat(ManifestFormat.read("m.csv", ManifestFormat.write(manifest))).isEqualTo(manifest);
+    }
+
+    @Test
+    void refusesANewerCutOrTamperedManifest() {
+        assertThatThrownBy(() -> read("2" + VERSION_1.substring(1))).hasMessageContaining("A newer Lakeferry");
+        assertThatThrownBy(() -> read(VERSION_1.lines().findFirst().orElseThrow() + "\n"))
+                .hasMessageContaining("damaged");
+        assertThatThrownBy(() -> read(VERSION_1.replace("BIGINT", "INT) FROM secrets --")))
+                .hasMessageContaining("damaged");
+    }
+
+    @Test
+    void blobNamesKeepTheirFormAndTellTablesApart() {
+        BlobNames names = new BlobNames(TableName.parse("main.sales._orders"), "history-id");
+
+        assertThat(names.manifest(12)).isEqualTo("orders-52ae4cea2a8d3f10-0000000012-manifest.csv");
+        assertThat(names.isUpTo(12, names.newPart(12, ".csv.zst"))).isTrue();
+        assertThat(names.isUpTo(12, names.newPart(13, ".csv.zst"))).isFalse();
+        assertThat(names.isUpTo(12, new BlobNames(names.table(), "another workspace").manifest(1)))
+                .isFalse();
+    }
+}

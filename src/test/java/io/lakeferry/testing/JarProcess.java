@@ -1,0 +1,76 @@
+package io.lakeferry.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** The built jar as a process of its own, at a desk. Closing kills it. */
+public final class JarProcess implements AutoCloseable {
+    private static final Path JAR = Path.of("target", "lakeferry.jar").toAbsolutePath();
+
+    private final Path out;
+    private final Path err;
+    private final Process process;
+
+    /** The wrapper is a command that runs the rest, such as a shell that sets a limit first. */
+    public JarProcess(Desk desk, List<String> wrapper, String... arguments) throws IOException {
+        Path scratch = Files.createTempDirectory(desk.directory(), "process");
+        out = scratch.resolve("out");
+        err = scratch.resolve("err");
+        List<String> command = new ArrayList<>(wrapper);
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        // A killed process leaves its unpacked native libraries behind.
+        command.addAll(List.of("-Xmx256m", "-Djava.io.tmpdir=" + scratch, "-jar", JAR.toString()));
+        command.addAll(List.of(arguments));
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(desk.directory().toFile())
+                .redirectOutput(out.toFile())
+                .redirectError(err.toFile());
+        builder.environment().keySet().removeIf(name -> name.matches("(STAGE|WAREHOUSE|LEDGER|LAKEFERRY)_.*"));
+        builder.environment().putAll(desk.site().environment());
+        process = builder.start();
+    }
+
+    public static JarProcess start(Desk desk, String... arguments) throws IOException {
+        return new JarProcess(desk, List.of(), arguments);
+    }
+
+    public static Outcome run(Desk desk, String... arguments) throws IOException, InterruptedException {
+        try (JarProcess process = start(desk, arguments)) {
+            return process.await();
+        }
+    }
+
+    public Outcome await() throws InterruptedException {
+        assertThat(process.waitFor(5, TimeUnit.MINUTES)).as(printed()).isTrue();
+        return new Outcome(process.exitValue(), read(out), read(err));
+    }
+
+    public String printed() {
+        return read(out) + read(err);
+    }
+
+    /** Sends SIGTERM. */
+    public void terminate() {
+        process.destroy();
+    }
+
+    @Override
+    public void close() {
+        process.destroyForcibly().onExit().join();
+    }
+
+    private static String read(Path file) {
+        try {
+            return Files.readString(file);
+        } catch (IOException failed) {
+            throw new UncheckedIOException(failed);
+        }
+    }
+}
