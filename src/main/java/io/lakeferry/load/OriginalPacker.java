@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -49,7 +50,7 @@ final class OriginalPacker implements Packer {
                 }
             });
             long rows = size == 0 ? 0 : Copy.UNCOUNTED;
-            return Optional.of(new FileResult(rows, 0, new RowsDigest(rows, ""), List.of(), List.of()));
+            return Optional.of(new FileResult(rows, 0, new RowsDigest(rows, ""), List.of(), List.of(), Map.of()));
         } catch (IOException unreadable) {
             throw new BadFile(input.name() + " cannot be read: " + Causes.explain(unreadable) + ".");
         }

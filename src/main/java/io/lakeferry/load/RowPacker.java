@@ -46,7 +46,8 @@ final class RowPacker implements Packer {
         return read.map(result -> {
             List<String> notes = new ArrayList<>(result.notes());
             notes.addAll(firstRejects);
-            return new FileResult(result.rows(), result.rejected(), result.digest(), result.mapping(), notes);
+            return new FileResult(
+                    result.rows(), result.rejected(), result.digest(), result.mapping(), notes, result.choices());
         });
     }
 

@@ -2,7 +2,6 @@ package io.lakeferry.read;
 
 import io.lakeferry.failure.Failure;
 import io.lakeferry.failure.Secrets;
-import java.io.IOException;
 import java.util.List;
 
 /** A file that cannot be loaded as it is. Other files may go on. */
@@ -20,7 +19,7 @@ public final class BadFile extends Failure {
         this.badRows = badRows.stream().map(Secrets::scrub).toArray(String[]::new);
     }
 
-    BadFile(String message, IOException cause) {
+    public BadFile(String message, Exception cause) {
         super(message, cause);
         this.badRows = new String[] {getMessage()};
     }

@@ -5,7 +5,6 @@ import io.lakeferry.failure.Failure;
 import io.lakeferry.read.format.Field;
 import io.lakeferry.read.format.Format;
 import io.lakeferry.read.format.Limits;
-import io.lakeferry.read.text.TextFormat;
 import io.lakeferry.table.Table;
 import java.io.IOException;
 import java.io.InputStream;
@@ -39,7 +38,7 @@ public final class BatchReader {
      * @param remembered what the load's last {@link Verdict.Ready} gave
      */
     public BatchReader(ReadOptions options, @Nullable Table target, Map<String, String> remembered) {
-        this(options, target, remembered, new TextFormat(options, Limits.BLOCK_CHARS));
+        this(options, target, remembered, new AnyFormat(options, Limits.BLOCK_CHARS));
     }
 
     BatchReader(ReadOptions options, @Nullable Table target, Map<String, String> remembered, Format format) {

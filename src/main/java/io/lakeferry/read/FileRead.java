@@ -11,6 +11,7 @@ import io.lakeferry.read.value.Slot;
 import io.lakeferry.read.value.ValueRules;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -46,6 +47,7 @@ final class FileRead implements Format.Members {
     private final Set<FileResult.Mapping> mapping = new LinkedHashSet<>();
     private final List<String> notes = new ArrayList<>();
     private final List<String> badRows = new ArrayList<>();
+    private @Nullable Map<String, String> choices;
     private long rows;
     private long rejected;
     private boolean otherColumns;
@@ -79,6 +81,10 @@ final class FileRead implements Format.Members {
             return;
         }
         records.notes().forEach(note -> notes.add(prefix + note));
+        if (choices == null) {
+            choices = new LinkedHashMap<>(records.choices());
+        }
+        choices.entrySet().retainAll(records.choices().entrySet());
         if (first == null) {
             return;
         }
@@ -109,6 +115,11 @@ final class FileRead implements Format.Members {
         }
     }
 
+    @Override
+    public void note(String note) {
+        notes.add(note);
+    }
+
     /** Empty for a file that belongs in another batch. */
     Optional<FileResult> finish() {
         if (otherColumns) {
@@ -123,7 +134,13 @@ final class FileRead implements Format.Members {
             throw tooManyBad(badRows, rows == 0 && !context.limit().isSurelyExceeded(rejected));
         }
         members.forEach(member -> context.knowledge().add(member.sheet(), member.lateFields()));
-        return Optional.of(new FileResult(rows, rejected, hash.digest(), List.copyOf(mapping), List.copyOf(notes)));
+        return Optional.of(new FileResult(
+                rows,
+                rejected,
+                hash.digest(),
+                List.copyOf(mapping),
+                List.copyOf(notes),
+                choices == null ? Map.of() : Collections.unmodifiableMap(choices)));
     }
 
     private List<Slot> inStagedOrder(Records records, Binding binding) {

@@ -125,8 +125,9 @@ final class Knowledge {
             seen.warning(column).ifPresent(warnings::add);
         }
         right &= conventions.settle(textColumns);
-        Verdict verdict =
-                right ? new Verdict.Ready(columns, warnings, conventions.remembered()) : new Verdict.ReadAgain();
+        Verdict verdict = right
+                ? new Verdict.Ready(columns, warnings, conventions.remembered(), conventions.choices())
+                : new Verdict.ReadAgain();
         conventions.startPass();
         slots = List.of();
         evidence = List.of();

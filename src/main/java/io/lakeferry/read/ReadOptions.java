@@ -8,6 +8,7 @@ import io.lakeferry.read.value.ValueRules;
 import java.nio.charset.Charset;
 import java.time.DateTimeException;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -26,6 +27,20 @@ import org.jspecify.annotations.Nullable;
 public final class ReadOptions {
     /** Java's meaning of each of these is not the one that most people have in mind. */
     private static final Set<String> MISLEADING_ZONES = Set.of("ART", "AST", "BST", "IST", "NST", "SST");
+
+    /** The formats that hold rows. */
+    public enum Kind {
+        CSV,
+        JSON,
+        JSONL,
+        XLSX,
+        PARQUET
+    }
+
+    @UriParam(
+            description =
+                    "What holds the rows, inside any compression, archive or encryption: csv, json, jsonl, xlsx or parquet. Unless set, the content decides, and then the name.")
+    private @Nullable Kind format;
 
     @UriParam(
             description =
@@ -131,6 +146,18 @@ public final class ReadOptions {
         if (skipFooter != null && skipFooter > Limits.FOOTER_ROWS) {
             throw new UsageFailure("skipFooter can be at most " + Limits.FOOTER_ROWS + ".");
         }
+    }
+
+    /** Whether typed rows load as they are: no option drops one, or changes a value or its type. Names may change. */
+    public boolean setsOnlyNames() {
+        return !trim
+                && valueRules().zone().equals(ZoneOffset.UTC)
+                && Stream.of(nullIf, dateFormat, timestampFormat, decimalSeparator, types, skipRows, skipFooter)
+                        .allMatch(Objects::isNull);
+    }
+
+    public @Nullable Kind format() {
+        return format;
     }
 
     public @Nullable String delimiter() {

@@ -11,8 +11,11 @@ public sealed interface Verdict {
      *
      * @param columns in staged order; none when no file had rows
      * @param remembered what values have proven so far, for the load's next batch
+     * @param choices dateFormat and decimalSeparator, where values proved the same for all columns
      */
-    record Ready(List<Column> columns, List<String> warnings, Map<String, String> remembered) implements Verdict {}
+    record Ready(
+            List<Column> columns, List<String> warnings, Map<String, String> remembered, Map<String, String> choices)
+            implements Verdict {}
 
     /** A late value changed how earlier ones read: discard what was staged, and give the reader the files again. */
     record ReadAgain() implements Verdict {}

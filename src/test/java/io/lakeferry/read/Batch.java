@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeferry.read.format.Format;
 import io.lakeferry.read.format.Limits;
-import io.lakeferry.read.text.TextFormat;
 import io.lakeferry.settings.Options;
 import io.lakeferry.table.Column;
 import io.lakeferry.table.ColumnType;
@@ -42,6 +41,7 @@ final class Batch {
     private RowsDigest alreadyLoaded;
     private int blockChars = Limits.BLOCK_CHARS;
     private Format format;
+    private String extension = "csv";
 
     /** Each option is name=value. */
     static Batch with(String... options) {
@@ -96,6 +96,12 @@ final class Batch {
         return this;
     }
 
+    /** Another ending for the files' names than csv. */
+    Batch named(String ending) {
+        extension = ending;
+        return this;
+    }
+
     Batch as(Format other) {
         format = other;
         return this;
@@ -111,7 +117,7 @@ final class Batch {
     Batch readBytes(byte[]... files) {
         ReadOptions bound = Options.bind(new ReadOptions(), options);
         BatchReader reader =
-                new BatchReader(bound, target, remembered, format != null ? format : new TextFormat(bound, blockChars));
+                new BatchReader(bound, target, remembered, format != null ? format : new AnyFormat(bound, blockChars));
         List<Integer> left = IntStream.range(0, files.length).boxed().toList();
         while (ready == null) {
             passes++;
@@ -127,7 +133,7 @@ final class Batch {
     }
 
     private boolean readOne(BatchReader reader, int ordinal, byte[] content) {
-        Input input = input((char) ('a' + ordinal) + ".csv", () -> new ByteArrayInputStream(content));
+        Input input = input((char) ('a' + ordinal) + "." + extension, () -> new ByteArrayInputStream(content));
         ByteArrayOutputStream rows = new ByteArrayOutputStream();
         ByteArrayOutputStream rejects = new ByteArrayOutputStream();
         try {

@@ -158,7 +158,7 @@ class BatchReaderTest {
                 .isInstanceOf(BadFile.class)
                 .hasMessageContainingAll("a.csv", "cut off");
         assertThat(closed).hasValue(1);
-        assertThat(reader.finish()).isEqualTo(new Verdict.Ready(List.of(), List.of(), Map.of()));
+        assertThat(reader.finish()).isEqualTo(new Verdict.Ready(List.of(), List.of(), Map.of(), Map.of()));
     }
 
     @Test

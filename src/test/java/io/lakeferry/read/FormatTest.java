@@ -12,6 +12,7 @@ import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -105,6 +106,11 @@ class FormatTest {
         @Override
         public List<String> notes() {
             return List.of();
+        }
+
+        @Override
+        public Map<String, String> choices() {
+            return Map.of();
         }
     }
 

@@ -8,9 +8,12 @@ public interface Format {
     /** Hands over each table that the file holds, in order. The caller closes the stream. */
     void read(String name, InputStream in, Members members) throws IOException;
 
-    /** Reads one member to its end before it returns. */
-    @FunctionalInterface
+    /** Takes what a file holds. */
     interface Members {
+        /** Reads one member to its end before it returns. */
         void accept(Records member) throws IOException;
+
+        /** Reports what was skipped outside any member. */
+        void note(String note);
     }
 }

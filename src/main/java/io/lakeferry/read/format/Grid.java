@@ -5,7 +5,9 @@ import io.lakeferry.read.ReadOptions;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
@@ -18,6 +20,7 @@ public final class Grid implements Records {
     private final boolean mayBeRagged;
     private final List<Field> fields = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
+    private final Map<String, String> choices;
     private final Row header;
     private final Blocks body;
     private final int width;
@@ -28,15 +31,20 @@ public final class Grid implements Records {
     private final int namedWidth;
 
     /**
-     * Finds the header. The blocks start below the lines that {@code skipRows} counts.
+     * What the format knows about a grid.
      *
+     * @param firstLine the first line that {@code skipRows} counts
      * @param mayBeRagged whether rows leave out their empty cells, as a sheet's do
      */
-    public Grid(String name, Blocks blocks, ReadOptions options, boolean pointIsDecimal, boolean mayBeRagged)
-            throws IOException {
-        this.name = name;
-        this.pointIsDecimal = pointIsDecimal;
-        this.mayBeRagged = mayBeRagged;
+    public record Origin(
+            String name, long firstLine, boolean pointIsDecimal, boolean mayBeRagged, Map<String, String> choices) {}
+
+    /** Finds the header. The blocks start below the lines that {@code skipRows} counts. */
+    public Grid(Origin origin, Blocks blocks, ReadOptions options) throws IOException {
+        name = origin.name();
+        pointIsDecimal = origin.pointIsDecimal();
+        mayBeRagged = origin.mayBeRagged();
+        choices = new LinkedHashMap<>(origin.choices());
         Head head = new Head(blocks);
         List<Row> rows = head.rows();
         int index = head.firstTableRow(options);
@@ -54,11 +62,19 @@ public final class Grid implements Records {
             findFields(data, options.columns());
             noteDialect(options);
             noteSkipped(rows.subList(0, index), first.line() - 1 - index - skipped, skipped);
+            if (index > 0) {
+                choices.put("skipRows", Long.toString(first.line() - origin.firstLine()));
+            }
+            choices.put("header", Boolean.toString(hasHeader));
         }
         namedWidth = fields.isEmpty() ? 0 : fields.get(fields.size() - 1).position() + 1;
-        boolean padded = !data.isEmpty()
+        paddedWidth = paddedWidth(data, width);
+    }
+
+    private static int paddedWidth(List<Row> data, int width) {
+        boolean padded = data.size() > 1
                 && data.stream().allMatch(row -> row.size() == data.get(0).size() && isEmptyFrom(row, width));
-        paddedWidth = padded && data.size() > 1 ? data.get(0).size() : width;
+        return padded ? data.get(0).size() : width;
     }
 
     private void check(Row first, List<Row> data, ReadOptions options) {
@@ -206,5 +222,10 @@ public final class Grid implements Records {
     @Override
     public List<String> notes() {
         return notes;
+    }
+
+    @Override
+    public Map<String, String> choices() {
+        return choices;
     }
 }

@@ -1,6 +1,7 @@
 package io.lakeferry.read.format;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One table in a file. Any thread may call {@link #flaw} and {@link #isBlank}. */
@@ -35,4 +36,7 @@ public interface Records extends Blocks {
 
     /** What the format skipped. */
     List<String> notes();
+
+    /** The options that spell out how the table is read, starting with {@code format}. */
+    Map<String, String> choices();
 }

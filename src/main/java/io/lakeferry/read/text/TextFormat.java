@@ -18,7 +18,9 @@ import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -119,7 +121,14 @@ public final class TextFormat implements Format {
         // A small file gets a small buffer.
         int size = sample.length() < SAMPLE_CHARS / 2 ? Math.min(blockChars, sample.length() + 1) : blockChars;
         Splitter splitter = new Splitter(name, joined(sample, text), charset, dialect, line, size);
-        members.accept(new Grid(name, splitter, options, dialect.delimiter().equals(","), false));
+        Map<String, String> choices = new LinkedHashMap<>();
+        choices.put("format", "csv");
+        choices.put("delimiter", dialect.delimiter().equals("\t") ? "tab" : dialect.delimiter());
+        choices.put("encoding", charset.name());
+        members.accept(new Grid(
+                new Grid.Origin(name, line - skipRows, dialect.delimiter().equals(","), false, choices),
+                splitter,
+                options));
     }
 
     private static String sample(Reader text) throws IOException {

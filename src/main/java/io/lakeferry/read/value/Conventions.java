@@ -147,6 +147,21 @@ public final class Conventions {
         return all;
     }
 
+    /** The options that say what values have proven, where all columns agree. */
+    public Map<String, String> choices() {
+        Map<String, String> choices = new TreeMap<>();
+        for (Question question : Question.values()) {
+            switch (proven.getOrDefault(question.key, Answer.NONE)) {
+                case DAY_FIRST -> choices.put("dateFormat", "dd/MM/yyyy");
+                case MONTH_FIRST -> choices.put("dateFormat", "MM/dd/yyyy");
+                case POINT -> choices.put("decimalSeparator", "point");
+                case COMMA -> choices.put("decimalSeparator", "comma");
+                case NONE, BOTH -> {}
+            }
+        }
+        return choices;
+    }
+
     private Answer borrowed(Place place, Answer siblings, boolean pointIsDecimal) {
         Question question = place.question();
         Answer column = proven.getOrDefault(key(question, place.column()), Answer.NONE);

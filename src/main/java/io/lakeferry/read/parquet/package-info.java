@@ -1,0 +1,5 @@
+/** Parquet files. */
+@NullMarked
+package io.lakeferry.read.parquet;
+
+import org.jspecify.annotations.NullMarked;
