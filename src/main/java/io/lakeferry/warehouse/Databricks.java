@@ -15,10 +15,10 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -97,34 +97,41 @@ public final class Databricks implements Warehouse {
         return tableId(name).map(id -> new Table(name, id, columns(name)));
     }
 
+    /** The information schema has what DESCRIBE may leave out: NOT NULL, and the length of a VARCHAR. */
     private List<Column> columns(TableName name) {
-        List<String> required = requiredColumns(name);
+        Map<String, Column> declared = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        declaredColumns(name).forEach(column -> declared.put(column.name(), column));
         return query("DESCRIBE TABLE " + dialect.name(name), rows -> {
             List<Column> columns = new ArrayList<>();
             // Sections on partitioning and clustering follow the columns, under a row without a type.
             while (rows.next()
                     && !Objects.requireNonNullElse(rows.getString(2), "").isBlank()) {
-                String column = rows.getString(1);
+                Column described = new Column(rows.getString(1), ColumnType.parse(rows.getString(2)));
+                Column asDeclared = declared.getOrDefault(described.name(), described);
+                boolean bothText = described.type().equals(ColumnType.STRING)
+                        && asDeclared.type().kind() == ColumnType.Kind.STRING;
                 columns.add(new Column(
-                        column,
-                        ColumnType.parse(rows.getString(2)),
-                        !required.contains(column.toLowerCase(Locale.ROOT))));
+                        described.name(), (bothText ? asDeclared : described).type(), asDeclared.nullable()));
             }
             return columns;
         });
     }
 
-    /** The Hive metastore has no information schema. There COPY itself refuses a NULL. */
-    private List<String> requiredColumns(TableName name) {
+    /** The Hive metastore has no information schema. There COPY itself refuses what does not fit. */
+    private List<Column> declaredColumns(TableName name) {
         String catalog = Objects.requireNonNull(name.catalog());
         if (catalog.equals("hive_metastore")) {
             return List.of();
         }
         return query(
-                "SELECT column_name FROM " + dialect.identifier(catalog) + ".information_schema.columns"
-                        + " WHERE table_schema = " + dialect.literal(Objects.requireNonNull(name.schema()))
-                        + " AND table_name = " + dialect.literal(name.table()) + " AND is_nullable = 'NO'",
-                eachRow(row -> row.getString(1).toLowerCase(Locale.ROOT)));
+                "SELECT column_name, full_data_type, is_nullable FROM " + dialect.identifier(catalog)
+                        + ".information_schema.columns WHERE table_schema = "
+                        + dialect.literal(Objects.requireNonNull(name.schema()))
+                        + " AND table_name = " + dialect.literal(name.table()),
+                eachRow(row -> new Column(
+                        row.getString(1),
+                        ColumnType.parse(row.getString(2)),
+                        row.getString(3).equals("YES"))));
     }
 
     @Override

@@ -20,7 +20,7 @@ final class DatabricksErrors {
 
     /** Where the server's own words start, and the stack trace or plan at which they end. */
     private static final Pattern SERVER_TEXT = Pattern.compile(
-            "(?s)\\[[A-Z][A-Z_0-9.]{5,}\\].*?(?=\\n\\s*at |\\n== SQL|;\\n|, (diagnosticInfo|displayMessage|errorDetails)|\\z)");
+            "(?s)\\[[A-Z][A-Z_0-9.]{5,}\\].*?(?=\\n\\s*at |\\n== SQL|;\\n|, (diagnosticInfo|displayMessage|errorDetails|Error code:)|\\z)");
 
     private static final Set<String> LOST_REPLY_STATES =
             Set.of("08S01", "08000", "HY008", "INVALID_STATE", "SDK_CLIENT_ERROR", "EXECUTE_STATEMENT_FAILED");

@@ -87,7 +87,9 @@ class DatabricksLoadIT {
         String[] options = {"stageAs=original", "formatOptions.header=true", "formatOptions.inferSchema=true"};
         desk.write("in/swapped.csv", "v,id\nb,1\n");
 
-        assertThat(classic.run("check").ok("read a staged probe", "expires").text())
+        assertThat(classic.run("check")
+                        .ok("read a staged probe", "rights: read, create", "valid until")
+                        .text())
                 .doesNotContain(sas.replaceFirst(".*sig=", ""));
         classic.load("in", options).ok("Loaded 2 files, 2 rows");
 

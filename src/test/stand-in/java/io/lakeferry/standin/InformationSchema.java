@@ -9,6 +9,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalog;
+import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import scala.jdk.javaapi.CollectionConverters;
@@ -98,7 +99,8 @@ final class InformationSchema {
                         position++,
                         column.getCurrentDefaultValue().getOrElse(() -> null),
                         column.nullable() ? "YES" : "NO",
-                        column.dataType().catalogString()));
+                        CharVarcharUtils.getRawTypeString(column.metadata())
+                                .getOrElse(() -> column.dataType().catalogString())));
             }
         }
         return rows;

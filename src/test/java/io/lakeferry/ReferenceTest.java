@@ -1,0 +1,73 @@
+package io.lakeferry;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lakeferry.ledger.LedgerSettings;
+import io.lakeferry.load.LoadOptions;
+import io.lakeferry.settings.Options;
+import io.lakeferry.source.inbox.InboxOptions;
+import io.lakeferry.stage.StageSettings;
+import io.lakeferry.warehouse.WarehouseSettings;
+import io.lakeferry.wiring.HomeSettings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Collectors;
+import org.apache.camel.spi.UriParam;
+import org.junit.jupiter.api.Test;
+
+/** The reference page is made from the options' annotations. */
+class ReferenceTest {
+    private static final Path PAGE = Path.of("docs", "reference.md");
+    private static final Path GENERATED = Path.of("target", "reference.md");
+
+    @Test
+    void thePageSaysWhatTheCodeDoes() throws IOException {
+        String page = """
+                # Options and settings
+
+                This page is generated from the code. Options go under `parameters:` in a route, or after `--set`.
+                Settings go in `application.properties`, an environment variable or a mounted secret: see
+                [Routes and settings](routes.md#settings). A time needs a unit: `ms`, `s`, `m`, `h` or `d`.
+
+                ## `inbox:PATH`
+
+                %s
+                ## `lakeferry:[[catalog.]schema.]table`
+
+                %s
+                ## Stage settings
+
+                %s
+                ## Warehouse settings
+
+                %s
+                ## Other settings
+
+                %s\
+                """.formatted(
+                        table(rows("", new InboxOptions())),
+                        table(rows("", new LoadOptions())),
+                        table(rows("stage.", new StageSettings())),
+                        table(rows("warehouse.", new WarehouseSettings())),
+                        table(rows("lakeferry.", new HomeSettings()) + rows("ledger.", new LedgerSettings())));
+        Files.writeString(GENERATED, page);
+
+        assertThat(PAGE).as("Copy %s to %s", GENERATED, PAGE).hasSameTextualContentAs(GENERATED);
+    }
+
+    private static String table(String rows) {
+        return "| Name | Default | Meaning |\n|---|---|---|\n" + rows;
+    }
+
+    private static String rows(String prefix, Object holder) {
+        return Options.of(holder).stream()
+                .map(option -> {
+                    UriParam about = option.annotation();
+                    return "| `" + prefix + option.name() + (about.multiValue() ? ".NAME" : "") + "` | "
+                            + (about.defaultValue().isEmpty() ? "" : "`" + about.defaultValue() + "`") + " | "
+                            + about.description().replace("|", "\\|") + (about.secret() ? " Secret." : "") + " |\n";
+                })
+                .collect(Collectors.joining());
+    }
+}
