@@ -38,6 +38,11 @@ final class DatabricksErrors {
                     Kind.MISSING_TABLE,
                     ""),
             new Rule("^\\[SCHEMA_NOT_FOUND", Kind.MISSING_SCHEMA, ""),
+            // CREATE IF NOT EXISTS raises these while another process is creating the same thing.
+            new Rule(
+                    "^\\[(DELTA_CREATE_TABLE_WITH_NON_EMPTY_LOCATION|\\w+_ALREADY_EXISTS(?<!COLUMN_ALREADY_EXISTS))",
+                    Kind.OUTCOME_UNKNOWN,
+                    ""),
             new Rule(
                     "^\\[(DELTA_(CONCURRENT_|METADATA_CHANGED|PROTOCOL_CHANGED|MAX_COMMIT_RETRIES)"
                             + "|COPY_INTO_(DUPLICATED_FILES|NON_BLIND_APPEND|ROCKSDB_MAX_RETRY|STATE_INTERNAL))",
@@ -85,9 +90,10 @@ final class DatabricksErrors {
                     "(?i)\\b404\\b|RESOURCE_DOES_NOT_EXIST|ENDPOINT_NOT_FOUND",
                     Kind.FINAL,
                     "Check the httpPath in warehouse.url."),
+            // The driver has tried these several times by itself.
             new Rule(
                     "UnknownHostException|ConnectException|Connection refused|SSLHandshakeException",
-                    Kind.OUTCOME_UNKNOWN,
+                    Kind.FINAL,
                     "Check the host in warehouse.url, and the network or proxy."));
 
     private DatabricksErrors() {}

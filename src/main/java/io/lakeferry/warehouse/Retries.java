@@ -13,7 +13,7 @@ record Retries(Duration patience, StopSignal stop) {
     private static final Logger LOG = LoggerFactory.getLogger(Retries.class);
 
     /** A lost reply may be a permanent fault under another label, so it gets few attempts. */
-    private static final int ATTEMPTS_WITHOUT_ANSWER = 4;
+    private static final int ATTEMPTS_WITHOUT_ANSWER = 5;
 
     private static final long FIRST_PAUSE_MILLIS = 250;
     private static final long LONGEST_PAUSE_MILLIS = 30_000;

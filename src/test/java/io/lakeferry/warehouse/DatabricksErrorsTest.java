@@ -25,6 +25,9 @@ class DatabricksErrorsTest {
             INVALID_STATE            | HTTP request failed by code: 429                          | RETRY
             08S01                    | Communication link failure                                | OUTCOME_UNKNOWN
             08S01                    | [UC_CLIENT_EXCEPTION] Relabelled                          | OUTCOME_UNKNOWN
+            42P07                    | [TABLE_OR_VIEW_ALREADY_EXISTS] A rival was first          | OUTCOME_UNKNOWN
+            42711                    | [COLUMN_ALREADY_EXISTS] The header repeats it             | ROWS_REFUSED
+            CONNECTION_ERROR         | Connect to 127.0.0.1:1 failed: Connection refused         | FINAL
             HY008                    | Statement cancelled                                       | OUTCOME_UNKNOWN
             EXECUTE_STATEMENT_FAILED | Bad Gateway (HTTP 502)                                    | OUTCOME_UNKNOWN
             42704                    | [NO_SUCH_CATALOG_EXCEPTION] Catalog nope was not found    | FINAL
@@ -51,7 +54,7 @@ class DatabricksErrorsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"FINAL, 1h, 1", "ROWS_REFUSED, 1h, 1", "OUTCOME_UNKNOWN, 1h, 4", "RETRY, -1s, 1"})
+    @CsvSource({"FINAL, 1h, 1", "ROWS_REFUSED, 1h, 1", "OUTCOME_UNKNOWN, 1h, 5", "RETRY, -1s, 1"})
     void retriesAreBounded(Kind kind, String patience, int expectedAttempts) {
         AtomicInteger attempts = new AtomicInteger();
         Retries retries = new Retries(Duration.parse("PT" + patience), new StopSignal());
