@@ -11,9 +11,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns the fields of a staged record after the first, which is the file's ordinal
  * @param asGiven set instead when the parts are the files themselves
+ * @param parquetFields for Parquet parts, one for each file: the field that fills each column
  */
-record Cargo(List<String> parts, List<String> rejectParts, List<Column> columns, Copy.@Nullable AsGiven asGiven) {
+record Cargo(List<String> parts, List<String> rejectParts, List<Column> columns, Copy.@Nullable AsGiven asGiven, List<String> parquetFields) {
     static final Cargo NONE = new Cargo(List.of(), List.of(), List.of(), null);
+
+    Cargo(List<String> parts, List<String> rejectParts, List<Column> columns, Copy.@Nullable AsGiven asGiven) {
+        this(parts, rejectParts, columns, asGiven, List.of());
+    }
+
+    boolean isParquet() {
+        return !parquetFields.isEmpty();
+    }
 
     List<String> blobs() {
         return Stream.concat(parts.stream(), rejectParts.stream()).toList();

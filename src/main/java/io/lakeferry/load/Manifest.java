@@ -27,7 +27,7 @@ record Manifest(
         FORGET
     }
 
-    /** One source file. Its records and rows are {@link Copy#UNCOUNTED} if it was staged as it is. */
+    /** One source file. Its records and rows are {@link Copy#UNCOUNTED} if it was staged as it is; of Parquet, its records. */
     record File(
             String address,
             String stamp,
@@ -58,18 +58,18 @@ record Manifest(
         List<Column> columns = cargo().columns();
         List<Copy.Fill> fills = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
-            fills.add(new Copy.Fill(columns.get(i), new Copy.Field(i + 1)));
+            Copy.Value field = cargo().isParquet() ? new Copy.Named(cargo().parquetFields().get(i)) : new Copy.Field(i + 1);
+            fills.add(new Copy.Fill(columns.get(i), field));
         }
+        Copy.Format format = asGiven != null ? asGiven : cargo().isParquet() ? new Copy.Parquet() : new Copy.Staged(columns.size() + 1);
         for (Lineage column : lineage) {
             Copy.Value value = switch (column) {
-                case SOURCE_FILE -> asGiven == null ? new Copy.ByOrdinal(addresses()) : new Copy.ByPart(addresses());
+                case SOURCE_FILE -> format instanceof Copy.Staged ? new Copy.ByOrdinal(addresses()) : new Copy.ByPart(addresses());
                 case BATCH_ID -> new Copy.Constant(id);
                 case LOADED_AT -> new Copy.Now();
             };
             fills.add(new Copy.Fill(column.column(), value));
         }
-        return asGiven == null
-                ? new Copy(table, id, cargo().parts(), new Copy.Staged(columns.size() + 1), fills, totals().rows())
-                : new Copy(table, id, cargo().parts(), asGiven, fills, Copy.UNCOUNTED);
+        return new Copy(table, id, cargo().parts(), format, fills, asGiven == null ? totals().rows() : Copy.UNCOUNTED);
     }
 }

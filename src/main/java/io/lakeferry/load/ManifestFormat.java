@@ -86,6 +86,9 @@ final class ManifestFormat {
         plan.put("columns", cargo.columns().stream().map(Column::name).toList());
         plan.put("types", cargo.columns().stream().map(c -> c.type().name()).toList());
         plan.put("lineage", manifest.lineage().stream().map(Lineage::name).toList());
+        if (cargo.isParquet()) {
+            plan.put("parquetFields", cargo.parquetFields());
+        }
         Copy.AsGiven asGiven = cargo.asGiven();
         if (asGiven != null) {
             plan.put("fileFormat", asGiven.fileFormat());
@@ -138,7 +141,7 @@ final class ManifestFormat {
         List<String> types = texts(plan, "types");
         List<Column> columns = new ArrayList<>();
         for (int i = 0; i < names.size(); i++) {
-            columns.add(new Column(names.get(i), ColumnType.parse(keyword(types.get(i)))));
+            columns.add(new Column(names.get(i), type(types.get(i))));
         }
         Copy.AsGiven asGiven = plan.containsKey("fileFormat")
                 ? new Copy.AsGiven(
@@ -146,7 +149,13 @@ final class ManifestFormat {
                         options(plan, "formatOptions"),
                         options(plan, "copyOptions"))
                 : null;
-        return new Cargo(texts(plan, "parts"), texts(plan, "rejectParts"), columns, asGiven);
+        List<String> parquetFields = plan.containsKey("parquetFields") ? texts(plan, "parquetFields") : List.of();
+        return new Cargo(texts(plan, "parts"), texts(plan, "rejectParts"), columns, asGiven, parquetFields);
+    }
+
+    private static ColumnType type(String text) {
+        ColumnType type = ColumnType.parse(text);
+        return type.isKnown() ? type : ColumnType.other(keyword(text));
     }
 
     /** These enter SQL unquoted, and the right to write to the stage must not be the right to run SQL. */

@@ -24,6 +24,9 @@ public record Copy(TableName table, String batchId, List<String> parts, Format f
     /** Lakeferry's own CSV dialect, with this many fields in each record. */
     public record Staged(int fields) implements Format {}
 
+    /** Parquet files of one schema, whose fields go into their columns' types without loss. None is called _metadata. */
+    public record Parquet() implements Format {}
+
     /** Files as they came, under Databricks' own options. */
     public record AsGiven(String fileFormat, Map<String, String> formatOptions, Map<String, String> copyOptions)
             implements Format {}
@@ -34,6 +37,9 @@ public record Copy(TableName table, String batchId, List<String> parts, Format f
 
     /** A field of the staged record, counted from 0. */
     public record Field(int index) implements Value {}
+
+    /** A field of a Parquet part. */
+    public record Named(String field) implements Value {}
 
     public record Constant(String text) implements Value {}
 

@@ -16,10 +16,14 @@ final class DatabricksDialect extends Dialect {
 
     @Override
     public String identifier(String name) {
+        return "`" + withoutVariable(name).replace("`", "``") + "`";
+    }
+
+    private static String withoutVariable(String name) {
         if (name.contains("${")) {
             throw new Failure("Databricks would replace the ${ in the name " + name + ". Rename it.");
         }
-        return "`" + name.replace("`", "``") + "`";
+        return name;
     }
 
     /** A doubled quote would lose the quote, and <code>${</code> would be taken for a variable. */
@@ -36,7 +40,7 @@ final class DatabricksDialect extends Dialect {
 
     @Override
     String type(ColumnType type) {
-        return type.name();
+        return withoutVariable(type.name());
     }
 
     @Override
@@ -45,7 +49,7 @@ final class DatabricksDialect extends Dialect {
     }
 
     @Override
-    String partName() {
+    String partName(Copy.Format format) {
         return "_metadata.file_name";
     }
 
@@ -86,6 +90,12 @@ final class DatabricksDialect extends Dialect {
 
     private static Copy.AsGiven stagedFormat(Copy copy) {
         Map<String, String> options = new LinkedHashMap<>();
+        if (copy.format() instanceof Copy.Parquet) {
+            // By default Databricks takes early dates for Julian ones, and moves them by some days.
+            options.put("datetimeRebaseMode", "CORRECTED");
+            options.put("int96RebaseMode", "CORRECTED");
+            return new Copy.AsGiven("PARQUET", options, Map.of());
+        }
         options.put("header", "false");
         options.put("escape", "\"");
         options.put("multiLine", "true");

@@ -23,7 +23,7 @@ public abstract class Dialect {
     abstract String element(String literals, String position);
 
     /** The name of the file that a row came from. */
-    abstract String partName();
+    abstract String partName(Copy.Format format);
 
     public String name(TableName name) {
         return join(name.parts(), ".", this::identifier);
@@ -70,6 +70,8 @@ public abstract class Dialect {
     private String value(Copy copy, Copy.Value value) {
         if (value instanceof Copy.Field field) {
             return field(field.index());
+        } else if (value instanceof Copy.Named named) {
+            return identifier(named.field());
         } else if (value instanceof Copy.Constant constant) {
             return literal(constant.text());
         } else if (value instanceof Copy.ByOrdinal byOrdinal) {
@@ -78,7 +80,7 @@ public abstract class Dialect {
             return IntStream.range(0, copy.parts().size())
                     .mapToObj(i -> " WHEN " + literal(copy.parts().get(i)) + " THEN "
                             + literal(byPart.texts().get(i)))
-                    .collect(Collectors.joining("", "CASE " + partName(), " END"));
+                    .collect(Collectors.joining("", "CASE " + partName(copy.format()), " END"));
         }
         return "current_timestamp";
     }

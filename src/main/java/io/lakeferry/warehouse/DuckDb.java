@@ -6,6 +6,7 @@ import io.lakeferry.failure.StopSignal;
 import io.lakeferry.stage.Stage;
 import io.lakeferry.table.Column;
 import io.lakeferry.table.ColumnType;
+import io.lakeferry.table.DuckDbWords;
 import io.lakeferry.table.Table;
 import io.lakeferry.table.TableName;
 import io.lakeferry.warehouse.WarehouseFailure.Kind;
@@ -81,7 +82,7 @@ public final class DuckDb implements Warehouse {
                 "SELECT column_name, data_type, is_nullable FROM duckdb_columns() WHERE " + ids.filter(name)
                         + " ORDER BY column_index",
                 eachRow(row ->
-                        new Column(row.getString(1), DuckDbDialect.parseType(row.getString(2)), row.getBoolean(3))));
+                        new Column(row.getString(1), DuckDbWords.parseType(row.getString(2)), row.getBoolean(3))));
     }
 
     @Override
@@ -172,7 +173,7 @@ public final class DuckDb implements Warehouse {
             addMissing = Boolean.parseBoolean(given.copyOptions().get("mergeSchema"));
             brought = query(
                     "DESCRIBE " + dialect.select(copy, stage.location()),
-                    eachRow(row -> new Column(row.getString(1), DuckDbDialect.parseType(row.getString(2)))));
+                    eachRow(row -> new Column(row.getString(1), DuckDbWords.parseType(row.getString(2)))));
         }
         for (Column column : brought) {
             Optional<Column> match = existing.stream()

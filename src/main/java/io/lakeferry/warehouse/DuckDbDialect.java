@@ -2,6 +2,7 @@ package io.lakeferry.warehouse;
 
 import io.lakeferry.failure.UsageFailure;
 import io.lakeferry.table.ColumnType;
+import io.lakeferry.table.DuckDbWords;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -12,35 +13,19 @@ import java.util.stream.IntStream;
 
 /** DuckDB's SQL, and the parts of the INSERT that stands in for COPY INTO. */
 final class DuckDbDialect extends Dialect {
-    /** Above the longest record that the reader lets through. */
-    private static final int LONGEST_RECORD = 64 << 20;
-
     @Override
     public String identifier(String name) {
-        return '"' + name.replace("\"", "\"\"") + '"';
+        return DuckDbWords.identifier(name);
     }
 
     @Override
     public String literal(String text) {
-        return "'" + text.replace("'", "''") + "'";
+        return DuckDbWords.literal(text);
     }
 
     @Override
     String type(ColumnType type) {
-        return switch (type.kind()) {
-            case STRING -> "VARCHAR";
-            case TIMESTAMP -> "TIMESTAMPTZ";
-            case TIMESTAMP_NTZ -> "TIMESTAMP";
-            default -> type.name();
-        };
-    }
-
-    static ColumnType parseType(String name) {
-        return switch (name) {
-            case "TIMESTAMP WITH TIME ZONE" -> ColumnType.TIMESTAMP;
-            case "TIMESTAMP" -> ColumnType.of(ColumnType.Kind.TIMESTAMP_NTZ);
-            default -> ColumnType.parse(name);
-        };
+        return DuckDbWords.type(type);
     }
 
     @Override
@@ -49,8 +34,8 @@ final class DuckDbDialect extends Dialect {
     }
 
     @Override
-    String partName() {
-        return "parse_filename(filename)";
+    String partName(Copy.Format format) {
+        return "parse_filename(" + (format instanceof Copy.Parquet ? "_metadata" : "filename") + ")";
     }
 
     Map<String, Object> routeHeaders(Copy copy, String folder) {
@@ -70,6 +55,9 @@ final class DuckDbDialect extends Dialect {
     }
 
     private static String fileFormat(Copy copy) {
+        if (copy.format() instanceof Copy.Parquet) {
+            return "parquet";
+        }
         String format = copy.format() instanceof Copy.AsGiven given ? given.fileFormat() : "CSV";
         if (!List.of("CSV", "JSON", "PARQUET").contains(format)) {
             throw new UsageFailure(
@@ -79,9 +67,7 @@ final class DuckDbDialect extends Dialect {
     }
 
     private String files(Copy copy, String folder) {
-        // DuckDB takes each path for a glob.
-        String plainFolder = folder.replaceAll("[\\[*?]", "[$0]");
-        return join(copy.parts(), ", ", part -> literal(plainFolder + part));
+        return join(copy.parts(), ", ", part -> DuckDbWords.path(folder + part));
     }
 
     private String options(Copy copy) {
@@ -89,10 +75,10 @@ final class DuckDbDialect extends Dialect {
             return IntStream.range(0, staged.fields())
                             .mapToObj(index -> field(index) + ": 'VARCHAR'")
                             .collect(Collectors.joining(", ", "columns = {", "}"))
-                    + ", auto_detect = false, header = false, delim = ',', quote = '\"', escape = '\"',"
-                    + " new_line = '\\n', allow_quoted_nulls = false, hive_partitioning = false,"
-                    // One thread for each part: within a part DuckDB would have to guess where records start.
-                    + " parallel = false, max_line_size = " + LONGEST_RECORD + ", buffer_size = " + LONGEST_RECORD;
+                    + ", " + DuckDbWords.STAGED_CSV;
+        } else if (copy.format() instanceof Copy.Parquet) {
+            // A file may have a column called filename.
+            return "hive_partitioning = false, filename = '_metadata'";
         }
         Copy.AsGiven given = (Copy.AsGiven) copy.format();
         List<String> options = new ArrayList<>(List.of("hive_partitioning = false", "union_by_name = true"));
