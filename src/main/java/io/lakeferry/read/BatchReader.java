@@ -41,7 +41,7 @@ public final class BatchReader {
         this(options, target, remembered, new AnyFormat(options, Limits.BLOCK_CHARS));
     }
 
-    BatchReader(ReadOptions options, @Nullable Table target, Map<String, String> remembered, Format format) {
+    public BatchReader(ReadOptions options, @Nullable Table target, Map<String, String> remembered, Format format) {
         options.validate();
         this.format = format;
         this.naming = options.naming();

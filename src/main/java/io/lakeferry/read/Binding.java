@@ -25,14 +25,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param problem why a file with these fields cannot be loaded, if it has rows
  */
-record Binding(
+public record Binding(
         List<Field> fields,
         List<Slot> slots,
         List<String> notes,
         @Nullable String problem) {
     private static final Pattern USABLE = Pattern.compile("[\\p{L}\\p{M}\\p{N}_]{1,255}");
 
-    static Binding of(List<Field> fields, Naming naming, @Nullable Table target) {
+    public static Binding of(List<Field> fields, Naming naming, @Nullable Table target) {
         List<String> notes = new ArrayList<>();
         List<Matching.Named> all = named(fields);
         Map<Integer, String> excluded = find(all, naming.exclude(), "exclude", notes);

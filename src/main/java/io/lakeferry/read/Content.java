@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * What a file's first bytes show it to be. Each pattern is matched against them as ISO-8859-1, and asks for more than
  * the magic number wherever a line of text could start with that.
  */
-enum Content {
+public enum Content {
     GZIP("\\x1F\\x8B"),
     ZSTD("\\x28\\xB5\\x2F\\xFD|[\\x50-\\x5F]\\x2A\\x4D\\x18"),
     BZIP2("BZh[1-9](1AY&SY|\\x17rE8P\\x90)"),
@@ -53,7 +53,7 @@ enum Content {
             "XML, such as a server's error message. Download it again, or save it as .xlsx or CSV. If it is delimited text, set format=csv.");
 
     /** How many bytes are looked at. */
-    static final int HEAD_BYTES = 1024;
+    public static final int HEAD_BYTES = 1024;
 
     private static final String TEXT_START = "(\\xEF\\xBB\\xBF)?\\s*+";
 
@@ -69,7 +69,7 @@ enum Content {
         this.refusal = refusal;
     }
 
-    static Optional<Content> of(byte[] head) {
+    public static Optional<Content> of(byte[] head) {
         String bytes = new String(head, StandardCharsets.ISO_8859_1);
         String text = bytes.startsWith("\u00FF\u00FE") || bytes.startsWith("\u00FE\u00FF")
                 ? new String(head, StandardCharsets.UTF_16)

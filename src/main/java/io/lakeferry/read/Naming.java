@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The options that name columns: types, rename and exclude. */
-record Naming(boolean allText, Map<String, ColumnType> types, Map<String, String> rename, List<String> exclude) {
+public record Naming(boolean allText, Map<String, ColumnType> types, Map<String, String> rename, List<String> exclude) {
     /** A comma that is not inside the brackets of decimal(9,2). */
     private static final Pattern BETWEEN_PAIRS = Pattern.compile(",(?!\\s*\\d+\\s*\\))");
 

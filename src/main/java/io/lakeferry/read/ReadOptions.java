@@ -217,7 +217,7 @@ public final class ReadOptions {
                 parsed("timezone", timezone, ReadOptions::zone));
     }
 
-    Naming naming() {
+    public Naming naming() {
         boolean allText = types != null && types.strip().equalsIgnoreCase("text");
         return new Naming(
                 allText,
