@@ -7,14 +7,17 @@ import io.lakeferry.read.BatchReader;
 import io.lakeferry.read.FileResult;
 import io.lakeferry.read.RowSink;
 import io.lakeferry.read.Verdict;
+import io.lakeferry.read.parquet.ParquetReader;
 import io.lakeferry.source.SourceFile;
 import io.lakeferry.table.Table;
 import io.lakeferry.warehouse.Copy;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -63,10 +66,11 @@ final class BatchStager {
 
     Batch stage(List<SourceFile> files) {
         BatchReader reader = newReader();
+        ParquetReader parquet = new ParquetReader(load.options().reading, at.table(), conventions);
         List<SourceFile> toRead = files;
         while (true) {
             try (Uploads uploads = new Uploads(services, at);
-                    Packer packer = newPacker(reader, uploads)) {
+                    Packer packer = newPacker(reader, parquet, uploads)) {
                 readAll(toRead, packer);
                 Optional<Cargo> cargo = packer.finish();
                 if (cargo.isPresent()) {
@@ -113,8 +117,9 @@ final class BatchStager {
             return;
         }
         String sha256 = input.sha256();
-        String rowsHash =
-                result.rows() == Copy.UNCOUNTED ? sha256 : result.digest().hash();
+        String rowsHash = result.digest().records() == Copy.UNCOUNTED
+                ? sha256
+                : result.digest().hash();
         if (file.hasChanged()) {
             holds.changedWhileRead(file);
         } else if (result.rows() == 0 && whole) {
@@ -185,9 +190,14 @@ final class BatchStager {
         return new BatchReader(load.options().reading, at.table(), conventions);
     }
 
-    private Packer newPacker(BatchReader reader, Uploads uploads) {
+    private Packer newPacker(BatchReader reader, ParquetReader parquet, Uploads uploads) {
         if (load.options().stageAs == LoadOptions.StageAs.CHECKED) {
-            return new RowPacker(reader, uploads, this::whenReady);
+            // Named like a part, so that the next clean-up takes it if this process dies.
+            Path folder = services.dryRun() ? FileUtils.getTempDirectory().toPath() : services.spool();
+            Path copy = folder.resolve(at.blobs().newPart(at.next(), ".scratch"));
+            return new ContentPacker(
+                    new RowPacker(reader, uploads, this::whenReady),
+                    new ParquetPacker(parquet, uploads, copy, this::whenReady));
         }
         Table table = at.table();
         return new OriginalPacker(

@@ -13,7 +13,12 @@ import org.jspecify.annotations.Nullable;
  * @param asGiven set instead when the parts are the files themselves
  * @param parquetFields for Parquet parts, one for each file: the field that fills each column
  */
-record Cargo(List<String> parts, List<String> rejectParts, List<Column> columns, Copy.@Nullable AsGiven asGiven, List<String> parquetFields) {
+record Cargo(
+        List<String> parts,
+        List<String> rejectParts,
+        List<Column> columns,
+        Copy.@Nullable AsGiven asGiven,
+        List<String> parquetFields) {
     static final Cargo NONE = new Cargo(List.of(), List.of(), List.of(), null);
 
     Cargo(List<String> parts, List<String> rejectParts, List<Column> columns, Copy.@Nullable AsGiven asGiven) {

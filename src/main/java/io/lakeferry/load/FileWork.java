@@ -35,6 +35,7 @@ final class FileWork implements Work {
     private boolean started;
     private List<SourceFile> inFlight = List.of();
     private List<StagedFile> staged = List.of();
+    private boolean stagedParquet;
     private int refusals;
     private int lostParts;
 
@@ -66,6 +67,7 @@ final class FileWork implements Work {
         BatchStager.Batch batch = new BatchStager(services, load, ledger, holds, at).stage(inFlight);
         queue(batch.later());
         staged = batch.files();
+        stagedParquet = batch.cargo().isParquet();
         inFlight = staged.stream().map(StagedFile::source).toList();
         return staged.isEmpty()
                 ? Optional.empty()
@@ -99,8 +101,9 @@ final class FileWork implements Work {
         if (refusal == null) {
             queue(inFlight);
         } else if (refusal.kind() == WarehouseFailure.Kind.PART_UNREADABLE
-                && load.options().stageAs == LoadOptions.StageAs.CHECKED) {
-            // We wrote that part, so its file is not to blame.
+                && load.options().stageAs == LoadOptions.StageAs.CHECKED
+                && !(stagedParquet && lostParts == MOST_LOST_PARTS)) {
+            // We wrote that part, so its file is not to blame. A Parquet part may be the file itself.
             if (++lostParts > MOST_LOST_PARTS) {
                 throw new Failure("The warehouse cannot read the staged parts. Check that it sees the same storage"
                         + " account, and that nothing else deletes from the stage. " + refusal.getMessage());

@@ -58,13 +58,17 @@ record Manifest(
         List<Column> columns = cargo().columns();
         List<Copy.Fill> fills = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
-            Copy.Value field = cargo().isParquet() ? new Copy.Named(cargo().parquetFields().get(i)) : new Copy.Field(i + 1);
+            Copy.Value field =
+                    cargo().isParquet() ? new Copy.Named(cargo().parquetFields().get(i)) : new Copy.Field(i + 1);
             fills.add(new Copy.Fill(columns.get(i), field));
         }
-        Copy.Format format = asGiven != null ? asGiven : cargo().isParquet() ? new Copy.Parquet() : new Copy.Staged(columns.size() + 1);
+        Copy.Format format = asGiven != null
+                ? asGiven
+                : cargo().isParquet() ? new Copy.Parquet() : new Copy.Staged(columns.size() + 1);
         for (Lineage column : lineage) {
             Copy.Value value = switch (column) {
-                case SOURCE_FILE -> format instanceof Copy.Staged ? new Copy.ByOrdinal(addresses()) : new Copy.ByPart(addresses());
+                case SOURCE_FILE ->
+                    format instanceof Copy.Staged ? new Copy.ByOrdinal(addresses()) : new Copy.ByPart(addresses());
                 case BATCH_ID -> new Copy.Constant(id);
                 case LOADED_AT -> new Copy.Now();
             };

@@ -81,15 +81,16 @@ public record ColumnType(Kind kind, int size, int scale, String name, Shape shap
     /** An array, map or struct. Only a struct's members have names. */
     public static ColumnType nested(Shape shape, List<Column> members) {
         String name = members.stream()
-                .map(member -> (shape == Shape.STRUCT ? "`" + member.name().replace("`", "``") + "`: " : "")
-                        + member.type())
+                .map(member ->
+                        (shape == Shape.STRUCT ? "`" + member.name().replace("`", "``") + "`: " : "") + member.type())
                 .collect(Collectors.joining(", ", shape + "<", ">"));
         return new ColumnType(Kind.OTHER, 0, 0, name, shape, List.copyOf(members));
     }
 
     /** Whether the name was built here in every part, so that it can stand in SQL whatever text it came from. */
     public boolean isKnown() {
-        return shape != Shape.UNKNOWN && members.stream().allMatch(member -> member.type().isKnown());
+        return shape != Shape.UNKNOWN
+                && members.stream().allMatch(member -> member.type().isKnown());
     }
 
     /** Reads a type name as Databricks writes it. One that is not known is {@link Kind#OTHER}. */
@@ -97,7 +98,9 @@ public record ColumnType(Kind kind, int size, int scale, String name, Shape shap
         Matcher nested = NESTED.matcher(text.strip());
         if (nested.matches()) {
             Shape shape = Shape.valueOf(nested.group(1).toUpperCase(Locale.ROOT));
-            return new TypeMembers('`', FIELD, ColumnType::parse).parse(shape, nested.group(2)).orElse(other(text));
+            return new TypeMembers('`', FIELD, ColumnType::parse)
+                    .parse(shape, nested.group(2))
+                    .orElse(other(text));
         }
         String name = text.strip().toUpperCase(Locale.ROOT).replaceFirst(" COLLATE \\w+$", "");
         Matcher sized = SIZED.matcher(name);

@@ -9,8 +9,8 @@ import java.util.stream.Collectors;
 /** How DuckDB spells names, texts and types: as the embedded warehouse, and as the reader of Parquet. */
 public final class DuckDbWords {
     private static final Pattern NESTED = Pattern.compile("(?s)(MAP|STRUCT)\\((.+)\\)");
-    private static final TypeMembers MEMBERS = new TypeMembers(
-            '"', Pattern.compile("(?s)(?:\"((?:[^\"]|\"\")*+)\"|(\\w+)) (.+)"), DuckDbWords::parseType);
+    private static final TypeMembers MEMBERS =
+            new TypeMembers('"', Pattern.compile("(?s)(?:\"((?:[^\"]|\"\")*+)\"|(\\w+)) (.+)"), DuckDbWords::parseType);
 
     /** Above the longest record that the reader lets through. */
     private static final int LONGEST_RECORD = 64 << 20;
@@ -60,7 +60,8 @@ public final class DuckDbWords {
             ColumnType element = parseType(name.substring(0, name.length() - 2));
             return ColumnType.nested(Shape.ARRAY, List.of(new Column("", element)));
         } else if (nested.matches()) {
-            return MEMBERS.parse(Shape.valueOf(nested.group(1)), nested.group(2)).orElse(ColumnType.other(name));
+            return MEMBERS.parse(Shape.valueOf(nested.group(1)), nested.group(2))
+                    .orElse(ColumnType.other(name));
         }
         return switch (name) {
             case "TIMESTAMP WITH TIME ZONE" -> ColumnType.TIMESTAMP;

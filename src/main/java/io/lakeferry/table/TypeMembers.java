@@ -23,7 +23,8 @@ record TypeMembers(char quote, Pattern field, Function<String, ColumnType> types
                 members.add(new Column("", types.apply(item)));
             } else if (named.matches()) {
                 String mark = String.valueOf(quote);
-                String name = named.group(1) == null ? named.group(2) : named.group(1).replace(mark + mark, mark);
+                String name =
+                        named.group(1) == null ? named.group(2) : named.group(1).replace(mark + mark, mark);
                 members.add(new Column(name, types.apply(named.group(3).strip())));
             } else {
                 return Optional.empty();

@@ -1,0 +1,109 @@
+package io.lakeferry.read.parquet;
+
+import io.lakeferry.failure.Causes;
+import io.lakeferry.failure.Failure;
+import io.lakeferry.read.BadFile;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.UUID;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.StringUtils;
+import org.duckdb.DuckDBDriver;
+
+/** A DuckDB in memory, which reads and writes Parquet outside the Java heap. */
+final class Engine implements AutoCloseable {
+    private static final String MEMORY = "512MiB";
+
+    /** Each thread holds a row group in memory. */
+    private static final int THREADS = 2;
+
+    private static final int LONGEST_REASON = 200;
+
+    @FunctionalInterface
+    interface RowReader<T> {
+        T read(ResultSet row) throws SQLException;
+    }
+
+    private final Connection connection;
+
+    Engine() {
+        Properties properties = new Properties();
+        properties.setProperty("autoinstall_known_extensions", "false");
+        properties.setProperty("enable_external_file_cache", "false");
+        properties.setProperty("memory_limit", MEMORY);
+        properties.setProperty("threads", Integer.toString(THREADS));
+        properties.setProperty(
+                "temp_directory",
+                Path.of(FileUtils.getTempDirectoryPath(), "lakeferry-" + UUID.randomUUID())
+                        .toString());
+        try {
+            connection = new DuckDBDriver().connect("jdbc:duckdb:", properties);
+            try (Statement statement = connection.createStatement()) {
+                statement.execute("SET TimeZone = 'UTC'; SET enable_geoparquet_conversion = false");
+            }
+            WideDecimals.register(connection);
+        } catch (SQLException failed) {
+            throw new Failure("Cannot start DuckDB, which reads Parquet: " + Causes.explain(failed), failed);
+        }
+    }
+
+    /** The file's name is for messages. */
+    <T> List<T> query(String file, String sql, RowReader<T> reader) {
+        try (Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery(sql)) {
+            List<T> results = new ArrayList<>();
+            while (rows.next()) {
+                results.add(reader.read(rows));
+            }
+            return results;
+        } catch (SQLException failed) {
+            throw failure(file, failed);
+        }
+    }
+
+    /** Gives the number of rows written. */
+    long write(String file, String sql, boolean inOrder) {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("SET preserve_insertion_order = " + inOrder);
+            return statement.executeLargeUpdate(sql);
+        } catch (SQLException failed) {
+            throw failure(file, failed);
+        }
+    }
+
+    static BadFile damaged(String file, String reason) {
+        return new BadFile(file + " is a Parquet file that is cut off or damaged (" + reason + "). Get it again.");
+    }
+
+    private static Failure failure(String file, SQLException failed) {
+        // Past the first line stands the statement, and the path is of a temporary copy.
+        String reason = StringUtils.abbreviate(
+                Causes.explain(failed).replaceFirst("(?s)\\n.*", "").replaceAll(" ?['\"][^'\"]*\\.scratch['\"]", ""),
+                LONGEST_REASON);
+        if (reason.matches(".*(No space left|No files found|Cannot open file|Could not write).*")) {
+            return new Failure(
+                    "Cannot work on a temporary copy of " + file + ": " + reason
+                            + ". Free some disk space and run again. Nothing is lost.",
+                    failed);
+        } else if (reason.contains("Out of Memory")) {
+            return new BadFile(file + " needs more than the limit of " + MEMORY
+                    + " to read. Write it with smaller row groups, or leave large columns out with exclude.");
+        }
+        return damaged(file, reason);
+    }
+
+    @Override
+    public void close() {
+        try {
+            connection.close();
+        } catch (SQLException failed) {
+            throw new Failure("Cannot close DuckDB, which reads Parquet: " + Causes.explain(failed), failed);
+        }
+    }
+}

@@ -1,0 +1,104 @@
+package io.lakeferry.read.parquet;
+
+import io.lakeferry.table.ColumnType;
+import io.lakeferry.table.DuckDbWords;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * What a Parquet file says about itself.
+ *
+ * @param commonEncodings whether every release of Spark has the file's codecs and encodings
+ * @param julian whether Spark wrote its early dates in the Julian calendar
+ */
+record Footer(List<Node> columns, long rows, boolean commonEncodings, boolean julian) {
+    /** Databricks would misread these in a statement, or take them for its own. */
+    private static final Pattern UNSELECTABLE = Pattern.compile("(?is)|_metadata|.*(\\$\\{|\\p{Cc}).*");
+
+    /** A field of the schema, with the type that DuckDB reads it as. */
+    record Node(
+            String name,
+            String physical,
+            String annotation,
+            int precision,
+            int scale,
+            String type,
+            List<Node> children) {
+        Stream<Node> leaves() {
+            return children.isEmpty() || type.equals("VARIANT")
+                    ? Stream.of(this)
+                    : children.stream().flatMap(Node::leaves);
+        }
+
+        boolean isWideDecimal() {
+            return precision > ColumnType.MAX_DIGITS && annotation.startsWith("DECIMAL");
+        }
+    }
+
+    /** A field as the footer lists it, before those that it holds. */
+    private record Listed(Node node, int children) {}
+
+    static Footer read(Engine engine, String name, Path file) {
+        String path = DuckDbWords.path(file.toString());
+        Iterator<Listed> schema = engine.query(
+                        name,
+                        "SELECT name, type, concat(converted_type, ' ', logical_type, ' ', repetition_type = 'REPEATED'),"
+                                + " precision, scale, duckdb_type, num_children FROM parquet_schema(" + path + ")",
+                        row -> new Listed(
+                                new Node(
+                                        row.getString(1),
+                                        Objects.toString(row.getString(2), ""),
+                                        row.getString(3),
+                                        row.getInt(4),
+                                        row.getInt(5),
+                                        Objects.toString(row.getString(6), ""),
+                                        List.of()),
+                                row.getInt(7)))
+                .iterator();
+        List<Node> columns = tree(schema).children();
+        return engine.query(
+                        name,
+                        """
+                        SELECT parquet_file_metadata[1].num_rows,
+                            len(list_filter(parquet_metadata, lambda chunk: chunk.encodings LIKE '%BYTE_STREAM_SPLIT%'
+                                OR chunk.compression NOT IN ('UNCOMPRESSED', 'SNAPPY', 'GZIP', 'ZSTD'))) > 0,
+                            len(list_filter(parquet_kv_metadata, lambda pair: regexp_matches(concat(pair.key::VARCHAR, '=', pair.value::VARCHAR),
+                                '^org.apache.spark.(legacyDateTime=|legacyINT96=|version=([12]|3[.]0)[.])'))) > 0
+                        FROM parquet_full_metadata(""" + path + ")",
+                        row -> new Footer(columns, row.getLong(1), !row.getBoolean(2), row.getBoolean(3)))
+                .get(0);
+    }
+
+    private static Node tree(Iterator<Listed> schema) {
+        Listed listed = schema.next();
+        List<Node> children = new ArrayList<>();
+        while (children.size() < listed.children()) {
+            children.add(tree(schema));
+        }
+        Node node = listed.node();
+        return new Node(
+                node.name(), node.physical(), node.annotation(), node.precision(), node.scale(), node.type(), children);
+    }
+
+    /** Whether a statement can tell the fields apart by their names. */
+    boolean hasPlainNames() {
+        return hasPlainNames(columns);
+    }
+
+    private static boolean hasPlainNames(List<Node> fields) {
+        return fields.stream()
+                                .map(field -> field.name().toLowerCase(Locale.ROOT))
+                                .distinct()
+                                .count()
+                        == fields.size()
+                && fields.stream()
+                        .allMatch(field ->
+                                !UNSELECTABLE.matcher(field.name()).matches() && hasPlainNames(field.children()));
+    }
+}

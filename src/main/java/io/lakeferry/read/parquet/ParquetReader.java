@@ -1,0 +1,199 @@
+package io.lakeferry.read.parquet;
+
+import io.lakeferry.read.FileResult;
+import io.lakeferry.read.ReadOptions;
+import io.lakeferry.read.RowSink;
+import io.lakeferry.read.RowsDigest;
+import io.lakeferry.read.Verdict;
+import io.lakeferry.table.Column;
+import io.lakeferry.table.DuckDbWords;
+import io.lakeferry.table.Table;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns the Parquet files of one batch, one after another, into Parquet parts that one statement loads without loss.
+ * DuckDB starts with the first file. Not safe for several threads.
+ */
+public final class ParquetReader implements AutoCloseable {
+    /** Takes the bad rows that maxRejects allows, as staged records. */
+    public interface Rejects extends RowSink {
+        /** Throws away those of the file at hand. */
+        void clear();
+    }
+
+    /**
+     * How a statement reads the parts.
+     *
+     * @param fields the field that fills each column
+     */
+    public record Layout(List<Column> columns, List<String> fields, boolean untouched) {}
+
+    private record Read(List<Footer.Node> schema, Layout layout, Set<String> finer, Verdict.@Nullable Ready verdict) {}
+
+    private final ReadOptions options;
+    private final @Nullable Table target;
+    private final Set<String> finer = new HashSet<>();
+    private final Set<String> warnings = new LinkedHashSet<>();
+    private Map<String, String> remembered;
+    private @Nullable Engine engine;
+    private @Nullable Read first;
+    private @Nullable Read last;
+    private boolean readAgain;
+
+    /**
+     * Starts a batch.
+     *
+     * @param target null for a new table, which takes the files' own types
+     */
+    public ParquetReader(ReadOptions options, @Nullable Table target, Map<String, String> remembered) {
+        this.options = options;
+        this.target = target;
+        this.remembered = remembered;
+    }
+
+    /**
+     * Makes a part of a file. Throws BadFile, and IOException only for trouble with the disk.
+     *
+     * @param copy the file, under a name that ends in {@code .scratch}; afterwards the part
+     * @return empty for a file that cannot share a statement with those that were kept; its digest is left blank
+     */
+    public Optional<FileResult> read(String name, Path copy, int ordinal, Rejects rejects) throws IOException {
+        if (engine == null) {
+            engine = new Engine();
+        }
+        ParquetFile file = ParquetFile.open(engine, name, copy);
+        if (file.footer().rows() == 0) {
+            Survey.of(file, List.of(), Set.of());
+            return Optional.of(result(0, 0, List.of(), List.of()));
+        } else if (first != null && !first.schema().equals(file.footer().columns())) {
+            return Optional.empty();
+        }
+        Plan plan = new Plan(file, options, target, finer);
+        Layout layout = layout(file, plan);
+        if (first != null && !first.layout().equals(layout)) {
+            readAgain |= target == null && finer.addAll(plan.finer);
+            return Optional.empty();
+        }
+        last = new Read(file.footer().columns(), layout, plan.finer, null);
+        if (plan.needsValueRules()) {
+            return Optional.of(check(file, plan, ordinal, rejects));
+        } else if (!layout.untouched()) {
+            file.requireAllRows(rewrite(file, plan, file.from()));
+        }
+        return Optional.of(result(file.footer().rows(), 0, plan.mapping, plan.notes));
+    }
+
+    private static Layout layout(ParquetFile file, Plan plan) {
+        boolean untouched = plan.leavesFileUntouched();
+        return new Layout(
+                plan.columns(),
+                IntStream.range(0, plan.passages.size())
+                        .mapToObj(i -> untouched
+                                ? file.columns()
+                                        .get(plan.passages.get(i).position())
+                                        .name()
+                                : rewrittenName(i))
+                        .toList(),
+                untouched);
+    }
+
+    private FileResult check(ParquetFile file, Plan plan, int ordinal, Rejects rejects) throws IOException {
+        try (CheckedValues values = new CheckedValues(file, plan.passages, options, remembered)) {
+            CheckedValues.Outcome outcome = values.check(ordinal, rejects);
+            FileResult checked = outcome.result();
+            long written = checked.rows() == 0 ? 0 : rewrite(file, plan, values.from());
+            if (written != checked.rows()) {
+                throw new IllegalStateException(written + " of " + checked.rows() + " rows were rewritten.");
+            }
+            last = new Read(file.footer().columns(), layout(file, plan), plan.finer, outcome.verdict());
+            Set<String> notes = new LinkedHashSet<>(plan.notes);
+            notes.addAll(checked.notes());
+            return result(checked.rows(), checked.rejected(), plan.mapping, List.copyOf(notes));
+        }
+    }
+
+    private static long rewrite(ParquetFile file, Plan plan, String from) throws IOException {
+        String select = IntStream.range(0, plan.passages.size())
+                .mapToObj(i -> {
+                    Passage passage = plan.passages.get(i);
+                    Conversion.Way way = passage.way();
+                    return Conversion.cast(
+                                    way == null ? CheckedValues.value(i) : way.sql(),
+                                    passage.column().type()) + " AS " + rewrittenName(i);
+                })
+                .collect(Collectors.joining(", "));
+        Path part = file.scratch("part");
+        try {
+            long rows = file.engine()
+                    .write(
+                            file.name(),
+                            "COPY (SELECT " + select + " FROM " + from + ") TO " + DuckDbWords.literal(part.toString())
+                                    + " (FORMAT parquet, PARQUET_VERSION V1, COMPRESSION zstd, COMPRESSION_LEVEL 1,"
+                                    + " ROW_GROUP_SIZE_BYTES '32MB', WRITE_BLOOM_FILTER false, USE_TMP_FILE false)",
+                            false);
+            Files.move(part, file.path(), StandardCopyOption.REPLACE_EXISTING);
+            return rows;
+        } finally {
+            Files.deleteIfExists(part);
+        }
+    }
+
+    private static String rewrittenName(int index) {
+        return "c" + (index + 1);
+    }
+
+    private static FileResult result(long rows, long rejected, List<FileResult.Mapping> mapping, List<String> notes) {
+        return new FileResult(
+                rows, rejected, new RowsDigest(rows + rejected, ""), mapping, notes, ParquetFormat.CHOICES);
+    }
+
+    /** The file that was read last joins the batch. */
+    public void keep() {
+        Read kept = Objects.requireNonNull(last);
+        if (first == null) {
+            first = kept;
+        }
+        finer.addAll(kept.finer());
+        Verdict.Ready verdict = kept.verdict();
+        if (verdict != null) {
+            remembered = verdict.remembered();
+            warnings.addAll(verdict.warnings());
+        }
+    }
+
+    /** Of the files that were kept in this pass, of which there is at least one. */
+    public Layout layout() {
+        return Objects.requireNonNull(first).layout();
+    }
+
+    /** Whether the parts can be loaded, or a later file has changed a new table's types. */
+    public Verdict verdict() {
+        return readAgain
+                ? new Verdict.ReadAgain()
+                : new Verdict.Ready(layout().columns(), List.copyOf(warnings), remembered, Map.of());
+    }
+
+    /** Ends a pass over the files. Another may follow. */
+    @Override
+    public void close() {
+        first = null;
+        readAgain = false;
+        if (engine != null) {
+            engine.close();
+            engine = null;
+        }
+    }
+}

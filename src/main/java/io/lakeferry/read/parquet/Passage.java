@@ -1,0 +1,16 @@
+package io.lakeferry.read.parquet;
+
+import io.lakeferry.table.Column;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one of a file's columns gets into the table.
+ *
+ * @param way null when the values come from the value rules
+ * @param checked whether the value rules see the column, if only to find a NULL
+ */
+record Passage(int position, Column column, Conversion.@Nullable Way way, boolean checked) {
+    boolean needsNoRewrite() {
+        return way != null && way.byCast() && !checked;
+    }
+}

@@ -1,0 +1,136 @@
+package io.lakeferry.read.parquet;
+
+import io.lakeferry.read.BadFile;
+import io.lakeferry.read.Binding;
+import io.lakeferry.read.FileResult;
+import io.lakeferry.read.ReadOptions;
+import io.lakeferry.read.format.Shown;
+import io.lakeferry.read.parquet.Survey.Trait;
+import io.lakeferry.read.value.Slot;
+import io.lakeferry.read.value.ValueRules;
+import io.lakeferry.table.Column;
+import io.lakeferry.table.ColumnType;
+import io.lakeferry.table.ColumnType.Kind;
+import io.lakeferry.table.Table;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Which columns a Parquet file fills, and what each needs on its way. */
+final class Plan {
+    final List<Passage> passages = new ArrayList<>();
+    final List<String> notes = new ArrayList<>();
+    final List<FileResult.Mapping> mapping = new ArrayList<>();
+
+    /** The columns in which this file has times finer than a microsecond. */
+    final Set<String> finer = new HashSet<>();
+
+    private final ParquetFile file;
+    private final ValueRules rules;
+    private final boolean utc;
+    private final boolean dropsRows;
+
+    /**
+     * Surveys the file. Throws BadFile.
+     *
+     * @param finerElsewhere the new table's columns in which other files have times finer than a microsecond
+     */
+    Plan(ParquetFile file, ReadOptions options, @Nullable Table target, Set<String> finerElsewhere) {
+        this.file = file;
+        rules = options.valueRules();
+        utc = rules.zone().equals(ZoneOffset.UTC);
+        dropsRows = Objects.requireNonNullElse(options.skipFooter(), 0) > 0;
+        Binding binding =
+                Binding.of(Element.fields(file.columns()), options.naming(), target == null ? null : namesOf(target));
+        if (binding.problem() != null) {
+            throw new BadFile(file.name() + ": " + binding.problem());
+        }
+        notes.addAll(binding.notes());
+        Survey survey = Survey.of(
+                file,
+                binding.slots().stream().map(slot -> slot.field().position()).toList(),
+                binding.slots().stream()
+                        .filter(slot -> !slot.column().nullable())
+                        .map(slot -> slot.field().position())
+                        .collect(Collectors.toSet()));
+        Map<String, Column> existing = target == null
+                ? Map.of()
+                : target.dataColumns().stream().collect(Collectors.toMap(Column::name, column -> column));
+        for (Slot slot : binding.slots()) {
+            int position = slot.field().position();
+            Column column = existing.getOrDefault(slot.column().name(), slot.column());
+            if (survey.has(position, Trait.FINER)) {
+                finer.add(column.name());
+            }
+            if (slot.typing() == Slot.Typing.GUESSED) {
+                column = newColumn(
+                        column.name(),
+                        position,
+                        finer.contains(column.name()) || finerElsewhere.contains(column.name()));
+            }
+            passages.add(passage(position, column, survey));
+            mapping.add(new FileResult.Mapping(slot.field().text(), column.name()));
+        }
+    }
+
+    /** Matching by name would refuse a column whose values the value rules cannot check. */
+    private static Table namesOf(Table target) {
+        return new Table(
+                target.name(),
+                target.id(),
+                target.columns().stream()
+                        .map(column -> new Column(column.name(), ColumnType.STRING, column.nullable()))
+                        .toList());
+    }
+
+    private Column newColumn(String name, int position, boolean hasFinerTimes) {
+        ColumnType type = file.columns().get(position).ownType(hasFinerTimes);
+        if (finer.contains(name)) {
+            notes.add("Column " + name + " holds its times as text, because some are finer than a microsecond.");
+        }
+        return new Column(name, !utc && type.kind() == Kind.TIMESTAMP_NTZ ? ColumnType.TIMESTAMP : type);
+    }
+
+    private Passage passage(int position, Column column, Survey survey) {
+        Element element = file.columns().get(position);
+        boolean timesFit = !survey.has(position, Trait.FINER) && !survey.has(position, Trait.FAR);
+        Conversion.Way way = new Conversion(timesFit, utc)
+                .into(column.type(), element, ParquetFile.column(position))
+                .orElse(null);
+        boolean hasRules = element.type().kind() != Kind.OTHER;
+        if (column.type().kind() == Kind.OTHER && way == null) {
+            throw file.refusal(
+                    position,
+                    "has the type " + element.type()
+                            + (timesFit ? "" : " with times finer than a microsecond or outside the years 1 to 9999")
+                            + ", which " + column.type() + " cannot hold without loss. Change the type of "
+                            + Shown.value(column.name()) + " in the table, if need be to STRING.");
+        } else if (!hasRules && column.type().kind() == Kind.STRING) {
+            notes.add(ParquetRecords.asTextNote(element));
+        }
+        boolean changed = hasRules
+                && column.type().kind() != Kind.OTHER
+                && (!rules.nullIf().isEmpty() || (rules.trim() && element.type().kind() == Kind.STRING));
+        return way == null || changed
+                ? new Passage(position, column, null, true)
+                : new Passage(position, column, way, survey.has(position, Trait.NULLS));
+    }
+
+    List<Column> columns() {
+        return passages.stream().map(Passage::column).toList();
+    }
+
+    boolean needsValueRules() {
+        return dropsRows || passages.stream().anyMatch(Passage::checked);
+    }
+
+    boolean leavesFileUntouched() {
+        return !dropsRows && file.isReadableBySpark() && passages.stream().allMatch(Passage::needsNoRewrite);
+    }
+}

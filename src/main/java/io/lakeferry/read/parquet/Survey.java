@@ -1,0 +1,112 @@
+package io.lakeferry.read.parquet;
+
+import io.lakeferry.read.parquet.Element.Storage;
+import io.lakeferry.table.ColumnType.Kind;
+import io.lakeferry.table.ColumnType.Shape;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** What one pass over a file's columns found. It decodes every page, so a damaged one fails here and not in the COPY. */
+final class Survey {
+    enum Trait {
+        NULLS,
+        /** Times finer than a microsecond. */
+        FINER,
+        /** Years outside 1 to 9999. */
+        FAR,
+        /** Dates and times that Spark's old calendar puts elsewhere. */
+        EARLY
+    }
+
+    private record Finding(int position, Trait trait) {}
+
+    private final Set<Finding> found = new HashSet<>();
+
+    /** Only in the required columns does it look for NULL. Throws BadFile. */
+    static Survey of(ParquetFile file, List<Integer> positions, Set<Integer> required) {
+        Survey survey = new Survey();
+        List<Finding> asked = new ArrayList<>();
+        List<String> aggregates = new ArrayList<>();
+        for (int position : positions) {
+            file.requireReadable(position);
+            String value = ParquetFile.column(position);
+            for (Trait trait : Trait.values()) {
+                Optional<String> test = trait == Trait.NULLS
+                        ? Optional.of(value + " IS NULL").filter(unused -> required.contains(position))
+                        : anywhere(file.columns().get(position), value, trait)
+                                .filter(unused ->
+                                        trait != Trait.EARLY || file.footer().julian());
+                test.ifPresent(sql -> {
+                    asked.add(new Finding(position, trait));
+                    aggregates.add("bool_or(" + sql + ")");
+                });
+            }
+        }
+        aggregates.add("count(*)");
+        aggregates.add(
+                positions.stream().map(ParquetFile::column).collect(Collectors.joining(", ", "max(hash(0, ", "))")));
+        file.requireAllRows(file.engine()
+                .query(file.name(), "SELECT " + String.join(", ", aggregates) + " FROM " + file.from(), row -> {
+                    for (int i = 0; i < asked.size(); i++) {
+                        if (row.getBoolean(i + 1)) {
+                            survey.found.add(asked.get(i));
+                        }
+                    }
+                    return row.getLong(asked.size() + 1);
+                })
+                .get(0));
+        for (int position : positions) {
+            if (survey.has(position, Trait.EARLY)) {
+                throw file.refusal(
+                        position,
+                        "has dates before 1582 or times before 1900 in Spark's old calendar, which would move them."
+                                + " Write the file with Spark's rebase modes set to CORRECTED.");
+            }
+        }
+        return survey;
+    }
+
+    boolean has(int position, Trait trait) {
+        return found.contains(new Finding(position, trait));
+    }
+
+    /** Empty if no value of this type can have the trait. */
+    private static Optional<String> anywhere(Element element, String value, Trait trait) {
+        if (element.members().isEmpty()) {
+            return element.isTemporal()
+                    ? Optional.of(test(element, value, trait)).filter(sql -> !sql.isEmpty())
+                    : Optional.empty();
+        }
+        Shape shape = element.type().shape();
+        return IntStream.range(0, element.members().size())
+                .mapToObj(i -> {
+                    Element member = element.members().get(i);
+                    String list = shape == Shape.ARRAY ? value : (i == 0 ? "map_keys(" : "map_values(") + value + ")";
+                    return shape == Shape.STRUCT
+                            ? anywhere(member, Conversion.member(value, i), trait)
+                            : anywhere(member, "x", trait)
+                                    .map(test -> "list_contains(" + Conversion.eachOf(list, test) + ", true)");
+                })
+                .flatMap(Optional::stream)
+                .reduce((one, other) -> one + " OR " + other);
+    }
+
+    private static String test(Element time, String value, Trait trait) {
+        boolean int96 = time.storage() == Storage.INT96;
+        boolean date = time.type().kind() == Kind.DATE;
+        String day = int96 ? Conversion.member(value, 0) : value;
+        String lastMoment = int96 || date ? "'9999-12-31'" : "'9999-12-31 23:59:59.999999'";
+        return switch (trait) {
+            case FINER ->
+                time.hasNanos() ? "epoch_ns(" + (int96 ? Conversion.member(value, 1) : value) + ") % 1000 <> 0" : "";
+            case FAR -> time.storage() == Storage.NANOS ? "" : day + " NOT BETWEEN '0001-01-01' AND " + lastMoment;
+            case EARLY -> day + (date ? " < '1582-10-15'" : " < '1900-01-01'");
+            case NULLS -> "";
+        };
+    }
+}
