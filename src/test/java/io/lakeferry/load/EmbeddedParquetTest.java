@@ -167,7 +167,8 @@ class EmbeddedParquetTest extends ParquetContract {
 
     @Test
     void aDecimalBeyond38DigitsBecomesItsExactText() throws IOException {
-        Path file = write("a.parquet", "SELECT -12345678901234567890123456789012345.678::DECIMAL(38,3) AS id");
+        Path file = write(
+                "a.parquet", "SELECT unnest([-12345678901234567890123456789012345.678, NULL])::DECIMAL(38,3) AS id");
         // DuckDB cannot write one, so the precision in the footer is raised from 38 to 39.
         List<String> precisions = List.of("\u0015\u0006\u0015L", "\u0015\u0006\u0015N");
         Files.writeString(
@@ -176,7 +177,7 @@ class EmbeddedParquetTest extends ParquetContract {
         desk.load("a.parquet").ok();
 
         assertThat(types()).containsExactly("id STRING");
-        assertThat(desk.ids()).containsExactly("-12345678901234567890123456789012345.678");
+        assertThat(desk.ids()).containsExactly("-12345678901234567890123456789012345.678", "null");
     }
 
     @Test

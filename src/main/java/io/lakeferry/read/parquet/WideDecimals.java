@@ -14,11 +14,12 @@ import java.util.HexFormat;
 import java.util.List;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBScalarFunctionBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** DuckDB rounds a decimal of more than 38 digits to a double. So such a column is read as bytes, and decoded here. */
 final class WideDecimals {
     /** What follows a field's name in the footer: Thrift's header of a 32-bit converted_type, and DECIMAL. */
-    private static final String IS_DECIMAL = "\u0025\n";
+    private static final String IS_DECIMAL = "\045\012";
 
     /** The same header for 64 bits. A Thrift reader passes over a field of another type than it expects. */
     private static final int PASSED_OVER = 0x26;
@@ -33,9 +34,9 @@ final class WideDecimals {
             function.withName("wide_decimal")
                     .withParameters(String.class, Integer.class)
                     .withReturnType(String.class)
-                    .withNullInNullOut()
-                    .withFunction((String hex, Integer scale) ->
-                            new BigDecimal(new BigInteger(HexFormat.of().parseHex(hex)), scale).toPlainString())
+                    .withFunction((@Nullable String hex, Integer scale) -> hex == null
+                            ? null
+                            : new BigDecimal(new BigInteger(HexFormat.of().parseHex(hex)), scale).toPlainString())
                     .register(connection);
         }
     }
