@@ -17,7 +17,18 @@ class ArchitectureTest {
             .importPackages("io.lakeferry");
 
     private static final List<String> PACKAGES = List.of(
-            "table", "failure", "settings", "source", "read", "stage", "warehouse", "ledger", "load", "wiring", "cli");
+            "table",
+            "failure",
+            "settings",
+            "source",
+            "read",
+            "stage",
+            "warehouse",
+            "ledger",
+            "load",
+            "preview",
+            "wiring",
+            "cli");
 
     @ParameterizedTest
     @CsvSource(textBlock = """
@@ -29,6 +40,7 @@ class ArchitectureTest {
             stage,     failure settings
             warehouse, failure table stage
             ledger,    failure
+            preview,   failure settings table source read
             load,      failure settings table source read stage warehouse ledger
             wiring,    failure settings table source read stage warehouse ledger load
             """)

@@ -27,6 +27,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
         subcommands = {
             RunCommand.class,
             LoadCommand.class,
+            PreviewCommand.class,
+            GuessCommand.class,
             SqlCommand.class,
             StatusCommand.class,
             CheckCommand.class,

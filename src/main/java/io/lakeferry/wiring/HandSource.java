@@ -1,0 +1,109 @@
+package io.lakeferry.wiring;
+
+import io.lakeferry.failure.StopSignal;
+import io.lakeferry.failure.UsageFailure;
+import io.lakeferry.load.LoadOptions;
+import io.lakeferry.read.ReadOptions;
+import io.lakeferry.settings.Options;
+import io.lakeferry.settings.Options.Option;
+import io.lakeferry.settings.OptionsComponent;
+import io.lakeferry.settings.OptionsComponent.Address;
+import io.lakeferry.settings.Settings;
+import io.lakeferry.source.Source;
+import io.lakeferry.source.SourceEndpoint;
+import io.lakeferry.source.Sources;
+import io.lakeferry.source.inbox.InboxOptions;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.apache.camel.CamelContext;
+import org.apache.camel.impl.DefaultCamelContext;
+
+/**
+ * What a command's SOURCE arguments and {@code --set} options mean. A new kind of source is added here, and so reaches
+ * every command. Creating it checks the options.
+ */
+public final class HandSource {
+    private static final String INBOX = "inbox";
+
+    /** An option that the user set, on the source or on {@code lakeferry:}. */
+    public record Given(String name, String value, Option option, boolean ofSource) {}
+
+    private final List<Address> addresses = new ArrayList<>();
+    private final List<Given> given = new ArrayList<>();
+    private final LoadOptions loadOptions;
+
+    /** A source is a path or an {@code inbox:} URI. The options are the source's and the target's, mixed. */
+    public HandSource(List<String> sources, Map<String, String> options) {
+        List<Address> written = sources.stream().map(HandSource::address).toList();
+        Map<String, String> all = new LinkedHashMap<>();
+        written.forEach(address -> all.putAll(address.options()));
+        all.putAll(options);
+
+        List<Option> ofSource = Options.of(new InboxOptions());
+        List<Option> known = new ArrayList<>(Options.of(new LoadOptions()));
+        known.addAll(ofSource);
+        all.forEach((name, value) -> {
+            Option option = Options.find(known, name).orElseThrow(() -> Options.unknown("", name, known));
+            given.add(new Given(name, value, option, ofSource.contains(option)));
+        });
+        written.forEach(
+                address -> addresses.add(new Address(address.scheme(), address.path(), values(Given::ofSource))));
+        loadOptions = LoadOptions.of(values(option -> !option.ofSource()));
+    }
+
+    private static Address address(String source) {
+        return source.startsWith(INBOX + ":") ? Address.parse(source) : new Address(INBOX, source, Map.of());
+    }
+
+    /** Each source's endpoint, with the source's options. */
+    public List<Address> addresses() {
+        return List.copyOf(addresses);
+    }
+
+    public List<Given> given() {
+        return List.copyOf(given);
+    }
+
+    LoadOptions loadOptions() {
+        return loadOptions;
+    }
+
+    Map<String, String> values(Predicate<Given> wanted) {
+        Map<String, String> values = new HashMap<>();
+        given.stream().filter(wanted).forEach(option -> values.put(option.name(), option.value()));
+        return values;
+    }
+
+    /** How a load would read the files, with these further options. */
+    public ReadOptions readOptions(Map<String, String> further) {
+        if (given.stream()
+                .anyMatch(option -> option.name().equals("stageAs")
+                        && option.value().strip().equalsIgnoreCase("original"))) {
+            throw new UsageFailure("With stageAs=original only the warehouse reads the files, so there is nothing to"
+                    + " look at here. Leave that option out, or use load --dry-run.");
+        }
+        Map<String, String> values = values(option -> option.option().holder() instanceof ReadOptions);
+        values.putAll(further);
+        return Options.bind(new ReadOptions(), values);
+    }
+
+    /** The source alone. Its Camel never starts, so it needs no stage, warehouse or ledger. */
+    public Source alone(Settings settings, StopSignal stop) {
+        CamelContext context = new DefaultCamelContext();
+        context.getRegistry().bind("lakeferrySettings", settings);
+        context.getRegistry().bind("lakeferryStop", stop);
+        return in(context);
+    }
+
+    Source in(CamelContext context) {
+        return new Sources(addresses.stream()
+                .map(address -> context.getComponent(address.scheme(), OptionsComponent.class)
+                        .endpoint(address.scheme() + ":" + address.path(), address))
+                .map(endpoint -> ((SourceEndpoint) endpoint).sourceNow())
+                .toList());
+    }
+}
