@@ -98,6 +98,8 @@ final class DatabricksDialect extends Dialect {
         }
         options.put("header", "false");
         options.put("escape", "\"");
+        // Unless it is set, a NUL character after a doubled quote is dropped.
+        options.put("charToEscapeQuoteEscaping", "\"");
         options.put("multiLine", "true");
         // Unless it is set, a CRLF inside quotes becomes LF.
         options.put("lineSep", "\n");
