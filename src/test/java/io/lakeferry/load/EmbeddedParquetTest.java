@@ -119,6 +119,16 @@ class EmbeddedParquetTest extends ParquetContract {
     }
 
     @Test
+    void checkedValuesKeepToTheirRowsAcrossRowGroups() {
+        write("a.parquet", "SELECT range AS id, [range] AS twin FROM range(200000)", "ROW_GROUP_SIZE 4096");
+
+        desk.load("a.parquet", "types=id:int").ok();
+
+        assertThat(desk.rows("SELECT count(DISTINCT id) FROM $t WHERE id = twin[1]"))
+                .containsExactly("200000");
+    }
+
+    @Test
     void nestedAndBinaryValuesCanBecomeText() {
         write(
                 "a.parquet",

@@ -56,6 +56,20 @@ class ManifestFormatTest {
     }
 
     @Test
+    void readsBackParquetWithNestedTypesAndKeepsTheirNamesText() {
+        ColumnType struct =
+                ColumnType.nested(ColumnType.Shape.STRUCT, List.of(new Column("a`: INT>) --", ColumnType.BINARY)));
+        Cargo cargo =
+                new Cargo(List.of("p.parquet"), List.of(), List.of(new Column("s", struct)), null, List.of("S `1"));
+        Manifest manifest = manifest(FILES.subList(0, 1), cargo);
+
+        assertThat(ManifestFormat.read("m.csv", ManifestFormat.write(manifest))).isEqualTo(manifest);
+        assertThat(struct.name()).isEqualTo("STRUCT<`a``: INT>) --`: BINARY>");
+        assertThatThrownBy(() -> read(VERSION_1.replace("BIGINT", "ARRAY<INT>) FROM secrets -->")))
+                .hasMessageContaining("damaged");
+    }
+
+    @Test
     void refusesANewerCutOrTamperedManifest() {
         assertThatThrownBy(() -> read("2" + VERSION_1.substring(1))).hasMessageContaining("A newer Lakeferry");
         assertThatThrownBy(() -> read(VERSION_1.lines().findFirst().orElseThrow() + "\n"))

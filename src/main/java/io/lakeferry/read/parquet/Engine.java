@@ -37,6 +37,7 @@ final class Engine implements AutoCloseable {
         properties.setProperty("autoinstall_known_extensions", "false");
         properties.setProperty("enable_external_file_cache", "false");
         properties.setProperty("memory_limit", MEMORY);
+        properties.setProperty("preserve_insertion_order", "false");
         properties.setProperty("threads", Integer.toString(THREADS));
         properties.setProperty(
                 "temp_directory",
@@ -70,7 +71,8 @@ final class Engine implements AutoCloseable {
     /** Gives the number of rows written. */
     long write(String file, String sql, boolean inOrder) {
         try (Statement statement = connection.createStatement()) {
-            statement.execute("SET preserve_insertion_order = " + inOrder);
+            // Several threads could keep the order only by holding whole row groups in memory.
+            statement.execute("SET threads = " + (inOrder ? 1 : THREADS));
             return statement.executeLargeUpdate(sql);
         } catch (SQLException failed) {
             throw failure(file, failed);

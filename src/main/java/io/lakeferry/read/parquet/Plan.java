@@ -74,6 +74,11 @@ final class Plan {
                         position,
                         finer.contains(column.name()) || finerElsewhere.contains(column.name()));
             }
+            if (!column.type().isKnown() && column.type().name().contains(" more field")) {
+                // DESCRIBE cuts a long struct short. COPY casts nothing, so it refuses the file if the types differ.
+                ColumnType own = file.columns().get(position).ownType(finer.contains(column.name()));
+                column = new Column(column.name(), own, column.nullable());
+            }
             passages.add(passage(position, column, survey));
             mapping.add(new FileResult.Mapping(slot.field().text(), column.name()));
         }
