@@ -129,6 +129,15 @@ class EmbeddedParquetTest extends ParquetContract {
     }
 
     @Test
+    void theLastOfManyColumnsIsLookedAtToo() {
+        write("a.parquet", "SELECT " + "1, ".repeat(130) + "TIMESTAMP_NS '2026-01-02 00:00:00.000000001' AS id");
+
+        desk.load("a.parquet").ok();
+
+        assertThat(desk.ids()).containsExactly("2026-01-02 00:00:00.000000001");
+    }
+
+    @Test
     void nestedAndBinaryValuesCanBecomeText() {
         write(
                 "a.parquet",

@@ -18,10 +18,13 @@ import org.duckdb.DuckDBDriver;
 
 /** A DuckDB in memory, which reads and writes Parquet outside the Java heap. */
 final class Engine implements AutoCloseable {
-    private static final String MEMORY = "512MiB";
+    private static final String MEMORY = "1GiB";
 
     /** Each thread holds a row group in memory. */
     private static final int THREADS = 2;
+
+    /** Wider row groups than this may not fit twice. */
+    static final int COLUMNS_AT_ONCE = 64;
 
     private static final int LONGEST_REASON = 200;
 
@@ -68,11 +71,10 @@ final class Engine implements AutoCloseable {
         }
     }
 
-    /** Gives the number of rows written. */
-    long write(String file, String sql, boolean inOrder) {
+    /** Gives the number of rows written. One thread keeps their order, and needs the least memory. */
+    long write(String file, String sql, boolean oneThread) {
         try (Statement statement = connection.createStatement()) {
-            // Several threads could keep the order only by holding whole row groups in memory.
-            statement.execute("SET threads = " + (inOrder ? 1 : THREADS));
+            statement.execute("SET threads = " + (oneThread ? 1 : THREADS));
             return statement.executeLargeUpdate(sql);
         } catch (SQLException failed) {
             throw failure(file, failed);

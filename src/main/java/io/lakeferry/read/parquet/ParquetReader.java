@@ -143,7 +143,7 @@ public final class ParquetReader implements AutoCloseable {
                             "COPY (SELECT " + select + " FROM " + from + ") TO " + DuckDbWords.literal(part.toString())
                                     + " (FORMAT parquet, PARQUET_VERSION V1, COMPRESSION zstd, COMPRESSION_LEVEL 1,"
                                     + " ROW_GROUP_SIZE_BYTES '32MB', WRITE_BLOOM_FILTER false, USE_TMP_FILE false)",
-                            false);
+                            plan.passages.size() > Engine.COLUMNS_AT_ONCE);
             Files.move(part, file.path(), StandardCopyOption.REPLACE_EXISTING);
             return rows;
         } finally {

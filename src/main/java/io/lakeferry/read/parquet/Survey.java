@@ -30,6 +30,16 @@ final class Survey {
     /** Only in the required columns does it look for NULL. Throws BadFile. */
     static Survey of(ParquetFile file, List<Integer> positions, Set<Integer> required) {
         Survey survey = new Survey();
+        int from = 0;
+        do {
+            int to = Math.min(from + Engine.COLUMNS_AT_ONCE, positions.size());
+            survey.scan(file, positions.subList(from, to), required);
+            from = to;
+        } while (from < positions.size());
+        return survey;
+    }
+
+    private void scan(ParquetFile file, List<Integer> positions, Set<Integer> required) {
         List<Finding> asked = new ArrayList<>();
         List<String> aggregates = new ArrayList<>();
         for (int position : positions) {
@@ -54,21 +64,20 @@ final class Survey {
                 .query(file.name(), "SELECT " + String.join(", ", aggregates) + " FROM " + file.from(), row -> {
                     for (int i = 0; i < asked.size(); i++) {
                         if (row.getBoolean(i + 1)) {
-                            survey.found.add(asked.get(i));
+                            found.add(asked.get(i));
                         }
                     }
                     return row.getLong(asked.size() + 1);
                 })
                 .get(0));
         for (int position : positions) {
-            if (survey.has(position, Trait.EARLY)) {
+            if (has(position, Trait.EARLY)) {
                 throw file.refusal(
                         position,
                         "has dates before 1582 or times before 1900 in Spark's old calendar, which would move them."
                                 + " Write the file with Spark's rebase modes set to CORRECTED.");
             }
         }
-        return survey;
     }
 
     boolean has(int position, Trait trait) {
