@@ -121,6 +121,29 @@ public final class ReadOptions {
                     "How many bad rows a file may have, as a count or a percentage such as 2%. They go to the rejects table, and the other rows load.")
     private String maxRejects = "0";
 
+    @UriParam(
+            description =
+                    "The sheet of a workbook, by name or by number from 1. Unless set, only one visible sheet may have data.")
+    private @Nullable String sheet;
+
+    @UriParam(
+            description =
+                    "The key of the JSON array that holds the rows, such as data, or result.items for one further in.")
+    private @Nullable String jsonRows;
+
+    @UriParam(
+            description =
+                    "The files to read in a zip or tar archive, as a pattern for the name or path, such as *.csv. Unless set, all that are not hidden.")
+    private @Nullable String entries;
+
+    @UriParam(secret = true, description = "The secret key for PGP-encrypted files: a path, or the armored text.")
+    private @Nullable String pgpKey;
+
+    @UriParam(
+            secret = true,
+            description = "The passphrase of pgpKey, or of files that were encrypted with a passphrase alone.")
+    private @Nullable String pgpPassphrase;
+
     public ReadOptions() {}
 
     /** Throws {@link UsageFailure} for an option that is wrong, or that contradicts another. */
@@ -158,6 +181,26 @@ public final class ReadOptions {
 
     public @Nullable Kind format() {
         return format;
+    }
+
+    public @Nullable String sheet() {
+        return sheet;
+    }
+
+    public @Nullable String jsonRows() {
+        return jsonRows;
+    }
+
+    public @Nullable String entries() {
+        return entries;
+    }
+
+    public @Nullable String pgpKey() {
+        return pgpKey;
+    }
+
+    public @Nullable String pgpPassphrase() {
+        return pgpPassphrase;
     }
 
     public @Nullable String delimiter() {

@@ -17,6 +17,11 @@ final class RowHash {
 
     /** One record's hash, which any thread can work out. Line ends inside a value all count as LF. */
     static long of(Row row) {
+        Row keys = row.newKeys();
+        return keys == null ? ofCells(row) : spread(step(ofCells(keys), ofCells(row)));
+    }
+
+    private static long ofCells(Row row) {
         char[] chars = row.chars();
         int length = row.length();
         long hash = FIRST;
@@ -32,7 +37,7 @@ final class RowHash {
             rest = rest << LANE_BITS | chars[i];
         }
         if ((returns | returnsIn(rest)) != 0) {
-            return of(withLineFeeds(row));
+            return ofCells(withLineFeeds(row));
         }
         hash = step(hash, rest);
         for (int cell = 0; cell < row.size(); cell++) {

@@ -64,6 +64,16 @@ class PublicFilesTest {
         }
     }
 
+    @Test
+    void readsCsvkitsWorkbooks() throws IOException {
+        String expected =
+                read("csvkit/testxlsx_converted.csv", "rename=h:column_8").table();
+        assertThat(read("csvkit/test.xlsx").table()).isEqualTo(expected);
+        assertThat(read("csvkit/sheets.xlsx", "sheet=data").table()).isEqualTo(expected);
+        assertThat(read("csvkit/sheets.xlsx", "sheet=ʤ").result().rows()).isEqualTo(1);
+        assertThat(read("csvkit/sheets.xlsx").refusal()).contains("\"data\", \"ʤ\"", "Set sheet");
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {

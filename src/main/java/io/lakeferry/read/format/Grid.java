@@ -45,7 +45,7 @@ public final class Grid implements Records {
         pointIsDecimal = origin.pointIsDecimal();
         mayBeRagged = origin.mayBeRagged();
         choices = new LinkedHashMap<>(origin.choices());
-        Head head = new Head(blocks);
+        Head head = new Head(blocks, mayBeRagged);
         List<Row> rows = head.rows();
         int index = head.firstTableRow(options);
         boolean hasHeader = !rows.isEmpty() && !Boolean.FALSE.equals(options.header());
@@ -55,7 +55,7 @@ public final class Grid implements Records {
         header = hasHeader ? first : new Row();
         body = head.from(hasHeader ? first.line() + 1 : first.line());
         width = hasHeader || options.columns().isEmpty()
-                ? first.size()
+                ? head.width(first)
                 : options.columns().size();
         if (!rows.isEmpty()) {
             check(first, data, options);
@@ -78,7 +78,7 @@ public final class Grid implements Records {
     }
 
     private void check(Row first, List<Row> data, ReadOptions options) {
-        if (first.size() > Limits.COLUMNS) {
+        if (Math.max(first.size(), width) > Limits.COLUMNS) {
             throw BadFile.at(
                     name,
                     first.line(),

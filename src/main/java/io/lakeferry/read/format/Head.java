@@ -18,10 +18,12 @@ public final class Head {
     private final Blocks blocks;
     private final Deque<Block> readAhead = new ArrayDeque<>();
     private final List<Row> rows = new ArrayList<>();
+    private final int leastWidth;
     private long chars;
     private @Nullable BadFile broken;
 
-    public Head(Blocks blocks) throws IOException {
+    /** Ragged rows leave out their last empty cells, and count as being as wide as the widest. */
+    public Head(Blocks blocks, boolean ragged) throws IOException {
         this.blocks = blocks;
         try {
             for (Block block = blocks.next(); block != null; block = isEnough() ? null : blocks.next()) {
@@ -31,6 +33,11 @@ public final class Head {
             // Rows above the break are checked first, so that the first problem in the file is the one reported.
             broken = later;
         }
+        leastWidth = ragged ? rows.stream().mapToInt(Row::size).max().orElse(0) : 0;
+    }
+
+    int width(Row row) {
+        return Math.max(row.size(), leastWidth);
     }
 
     /** The rows that have a filled cell. */
@@ -46,7 +53,7 @@ public final class Head {
         for (int i = 0; i < Math.min(rows.size(), MOST_TITLES + 1); i++) {
             Row row = rows.get(i);
             // Data frames are saved with a nameless first column.
-            if (row.filledCells() > 1 || (row.size() == 2 && !row.isFilled(0))) {
+            if (row.filledCells() > 1 || (width(row) == 2 && !row.isFilled(0))) {
                 return i > 0 && startsTable(i) ? i : 0;
             }
         }
@@ -57,13 +64,13 @@ public final class Head {
     private boolean startsTable(int index) {
         Row above = rows.get(index - 1);
         List<Row> below = rows.subList(index + 1, rows.size());
-        boolean padded = above.size() > 1;
+        boolean padded = width(above) > 1;
         boolean setApart = rows.get(index).line() > above.line() + 1;
         if (below.isEmpty()) {
             return setApart || (padded && index == 1);
         }
         long wide = below.stream()
-                .filter(row -> (padded && !setApart ? row.filledCells() : row.size()) > 1)
+                .filter(row -> (padded && !setApart ? row.filledCells() : width(row)) > 1)
                 .count();
         return wide * 2 >= below.size();
     }

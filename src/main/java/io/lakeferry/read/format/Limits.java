@@ -15,5 +15,26 @@ public final class Limits {
     /** Bounds what a block of very short records can turn into, as when each is rejected with a reason. */
     public static final int BLOCK_ROWS = 8192;
 
+    public static final int JSON_DEPTH = 500;
+
+    public static final int JSON_KEY_CHARS = 2_000;
+
+    /** Compression, archives and encryption, one inside another. */
+    public static final int LAYERS = 8;
+
+    /** The entries of all archives in a file together. */
+    public static final int MEMBERS = 20_000;
+
+    /** The columns of all tables in a file together. What each has shown is kept until the file ends. */
+    public static final int MEMBER_COLUMNS = 200_000;
+
+    /** How many times its own size a file may unpack to, once past {@link #FREE_EXPANSION_BYTES}. */
+    public static final int EXPANSION = 1_000;
+
+    public static final long FREE_EXPANSION_BYTES = 100_000_000;
+
+    /** A workbook's shared texts are mapped into memory, and a mapping holds less than 2 GiB. */
+    public static final int SHARED_CHARS = 1_000_000_000;
+
     private Limits() {}
 }

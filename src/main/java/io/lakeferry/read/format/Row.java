@@ -28,14 +28,54 @@ public final class Row {
         String text(int record);
     }
 
-    private char[] chars = new char[64];
-    private int[] ends = new int[16];
-    private Kind[] kinds = new Kind[16];
+    private char[] chars;
+    private int[] ends;
+    private Kind[] kinds;
     private int size;
     private int length;
     private long line;
     private @Nullable Source source;
     private int record;
+    private int sourceChars;
+    private @Nullable String flaw;
+    private @Nullable Row newKeys;
+
+    public Row() {
+        this(64, 16);
+    }
+
+    /** A copy that takes no more room than it needs. */
+    Row(Row other) {
+        this(other.length, Math.max(1, other.size));
+        become(other);
+    }
+
+    private Row(int charCount, int cellCount) {
+        chars = new char[charCount];
+        ends = new int[cellCount];
+        kinds = new Kind[cellCount];
+    }
+
+    public void become(Row other) {
+        if (chars.length < other.length) {
+            chars = new char[other.length];
+        }
+        if (ends.length < other.size) {
+            ends = new int[other.size];
+            kinds = new Kind[other.size];
+        }
+        System.arraycopy(other.chars, 0, chars, 0, other.length);
+        System.arraycopy(other.ends, 0, ends, 0, other.size);
+        System.arraycopy(other.kinds, 0, kinds, 0, other.size);
+        size = other.size;
+        length = other.length;
+        line = other.line;
+        source = other.source;
+        record = other.record;
+        sourceChars = other.sourceChars;
+        flaw = other.flaw;
+        newKeys = other.newKeys;
+    }
 
     /** Empties the row for the record that starts on this line. */
     public void begin(long startLine) {
@@ -43,11 +83,42 @@ public final class Row {
         size = 0;
         length = 0;
         source = null;
+        sourceChars = 0;
+        flaw = null;
+        newKeys = null;
+    }
+
+    /** Marks a record that the format could not divide into cells. */
+    public void flaw(@Nullable String problem) {
+        flaw = problem;
+    }
+
+    public @Nullable String flaw() {
+        return flaw;
+    }
+
+    /** Where records name their own cells: the names that this one is the first to use. They go into the digest. */
+    public void newKeys(@Nullable Row names) {
+        newKeys = names;
+    }
+
+    public @Nullable Row newKeys() {
+        return newKeys;
     }
 
     public void source(Source texts, int index) {
         source = texts;
         record = index;
+    }
+
+    public void source(String text) {
+        source = unused -> text;
+        sourceChars = text.length();
+    }
+
+    /** The size of a source text that the row holds by itself. */
+    int sourceChars() {
+        return sourceChars;
     }
 
     /** Cells beyond one more than the column limit are dropped: the row is already too wide to load. */
@@ -70,8 +141,23 @@ public final class Row {
 
     /** Text with half a surrogate pair has no UTF-8 form, and becomes an error cell. */
     public void add(Kind kind, String text) {
-        boolean broken = text.codePoints().anyMatch(c -> Character.getType(c) == Character.SURROGATE);
-        add(broken ? Kind.ERROR : kind, text.toCharArray(), 0, text.length());
+        addUnchecked(kind, text.toCharArray(), 0, text.length());
+    }
+
+    /** As {@link #add(Kind, String)}, for characters that no decoder has checked. */
+    public void addUnchecked(Kind kind, char[] from, int offset, int count) {
+        boolean broken = false;
+        for (int i = offset; i < offset + count && !broken; i++) {
+            if (Character.isSurrogate(from[i])) {
+                broken = i + 1 == offset + count || !Character.isSurrogatePair(from[i], from[i + 1]);
+                i++;
+            }
+        }
+        add(broken ? Kind.ERROR : kind, from, offset, count);
+    }
+
+    public void addNull() {
+        add(Kind.NULL, chars, 0, 0);
     }
 
     public long line() {

@@ -2,10 +2,12 @@ package io.lakeferry.read.format;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** A file's text as messages show it. */
 public final class Shown {
     private static final int LONGEST = 60;
+    private static final int LONGEST_NAME = 300;
 
     private Shown() {}
 
@@ -15,6 +17,11 @@ public final class Shown {
         text.codePoints().limit(LONGEST).forEach(c -> shown.append(visible(c)));
         return shown.append(text.codePointCount(0, text.length()) > LONGEST ? "...\"" : "\"")
                 .toString();
+    }
+
+    /** A name that a file gives, whole and without quotes. */
+    public static String name(String text) {
+        return text.codePoints().limit(LONGEST_NAME).mapToObj(Shown::visible).collect(Collectors.joining());
     }
 
     /** The first few items, and how many more there are. */

@@ -49,7 +49,8 @@ final class Delimiters {
     private static long score(String name, String sample, String delimiter, ReadOptions options) throws IOException {
         Dialect dialect = new Dialect(delimiter, options.quote(), options.escape());
         Head head = new Head(
-                new Splitter(name, new StringReader(sample), options.encoding(), dialect, 1, sample.length() + 1));
+                new Splitter(name, new StringReader(sample), options.encoding(), dialect, 1, sample.length() + 1),
+                false);
         List<Row> table =
                 head.rows().subList(head.firstTableRow(options), head.rows().size());
         if (table.isEmpty() || table.get(0).size() < 2) {

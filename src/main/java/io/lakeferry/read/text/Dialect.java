@@ -17,9 +17,6 @@ record Dialect(
     static final char ESCAPED_ESCAPE = '\uFDD2';
     static final char LONG_DELIMITER = '\uFDD3';
 
-    /** Stands for bytes that are not text. Half a surrogate pair never comes from valid bytes. */
-    static final char UNDECODABLE = '\uDFFF';
-
     /** No field starts with the second half of a surrogate pair. */
     private static final char NO_QUOTE = '\uDC00';
 

@@ -1,5 +1,6 @@
 package io.lakeferry.read.text;
 
+import io.lakeferry.read.format.Decoded;
 import java.io.IOException;
 import java.io.Reader;
 import org.apache.commons.io.IOUtils;
@@ -57,7 +58,7 @@ final class MaskingReader extends Reader {
                 return Dialect.ESCAPED_DELIMITER;
             }
         }
-        return Dialect.isMask(c) ? Dialect.UNDECODABLE : c;
+        return Dialect.isMask(c) ? Decoded.UNDECODABLE : c;
     }
 
     private boolean skipDelimiter() {

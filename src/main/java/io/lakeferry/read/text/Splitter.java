@@ -3,6 +3,7 @@ package io.lakeferry.read.text;
 import io.lakeferry.read.BadFile;
 import io.lakeferry.read.format.Block;
 import io.lakeferry.read.format.Blocks;
+import io.lakeferry.read.format.Decoded;
 import io.lakeferry.read.format.Limits;
 import io.lakeferry.read.format.Shown;
 import java.io.IOException;
@@ -175,7 +176,7 @@ final class Splitter implements Blocks {
         char quoteChar = quote;
         for (int i = from; i < limit; i++) {
             char c = text[i];
-            if (c <= '\r' || c == quoteChar || c == Dialect.UNDECODABLE) {
+            if (c <= '\r' || c == quoteChar || c == Decoded.UNDECODABLE) {
                 return i;
             }
         }
@@ -195,12 +196,8 @@ final class Splitter implements Blocks {
     }
 
     private void checkDecoded(int at) {
-        if (chars[at] == Dialect.UNDECODABLE && (at == start || !Character.isHighSurrogate(chars[at - 1]))) {
-            throw BadFile.at(
-                    name,
-                    line + breaks,
-                    "the bytes are not " + charset.name()
-                            + " text. Set encoding to the file's character set, such as encoding=windows-1252.");
+        if (Decoded.isUndecodable(chars, start, at)) {
+            throw Decoded.refusal(name, line + breaks, charset);
         }
     }
 }

@@ -4,6 +4,7 @@ import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.RecordType;
 import io.lakeferry.read.format.Block;
+import io.lakeferry.read.format.Decoded;
 import io.lakeferry.read.format.Row;
 import java.io.CharArrayReader;
 import java.util.Iterator;
@@ -59,7 +60,7 @@ final class TextBlock implements Block, Row.Source {
                 .fieldSeparator(dialect.delimiterChar())
                 .quoteCharacter(dialect.quoteChar())
                 // Comments are off, but the character must still differ from the other two.
-                .commentCharacter(Dialect.UNDECODABLE)
+                .commentCharacter(Decoded.UNDECODABLE)
                 .skipEmptyLines(false)
                 .allowExtraFields(true)
                 .allowMissingFields(true);

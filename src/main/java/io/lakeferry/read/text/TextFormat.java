@@ -4,18 +4,17 @@ import io.lakeferry.read.BadFile;
 import io.lakeferry.read.ReadOptions;
 import io.lakeferry.read.format.Block;
 import io.lakeferry.read.format.Blocks;
+import io.lakeferry.read.format.Decoded;
 import io.lakeferry.read.format.Format;
 import io.lakeferry.read.format.Grid;
 import io.lakeferry.read.format.Row;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.PushbackReader;
 import java.io.Reader;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
-import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -24,9 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.output.StringBuilderWriter;
 import org.jspecify.annotations.Nullable;
 
@@ -76,22 +73,9 @@ public final class TextFormat implements Format {
 
     @Override
     public void read(String name, InputStream in, Members members) throws IOException {
-        BOMInputStream bytes = BOMInputStream.builder()
-                .setInputStream(in)
-                .setByteOrderMarks(
-                        ByteOrderMark.UTF_8,
-                        ByteOrderMark.UTF_16LE,
-                        ByteOrderMark.UTF_16BE,
-                        ByteOrderMark.UTF_32LE,
-                        ByteOrderMark.UTF_32BE)
-                .get();
-        Charset charset = bytes.hasBOM() ? Charset.forName(bytes.getBOMCharsetName()) : options.encoding();
-        Reader text = new InputStreamReader(
-                bytes,
-                charset.newDecoder()
-                        .onMalformedInput(CodingErrorAction.REPLACE)
-                        .onUnmappableCharacter(CodingErrorAction.REPLACE)
-                        .replaceWith(String.valueOf(Dialect.UNDECODABLE)));
+        Decoded decoded = Decoded.of(in, options.encoding());
+        Charset charset = decoded.charset();
+        Reader text = decoded.text();
         String sample = sample(text);
         if (FIRST_LINE_HAS_NUL.matcher(sample).lookingAt()) {
             throw BadFile.at(

@@ -46,9 +46,12 @@ public abstract sealed class CellReader permits TypedCells, GuessedCells {
         if (spellings.meansNull(row.chars(), from, to) || (from == to && spellings.trim && kind == Row.Kind.PLAIN)) {
             return missing();
         }
-        return kind == Row.Kind.ERROR
-                ? "is an error, not a value. Mend it, or add it to nullIf."
-                : read(row, kind, from, to, out);
+        if (kind != Row.Kind.ERROR) {
+            return read(row, kind, from, to, out);
+        }
+        return from < to && row.chars()[from] == '='
+                ? "is a formula whose result was never stored. Open the workbook in Excel or LibreOffice, and save it."
+                : "is an error, not a value. Mend it, or add it to nullIf.";
     }
 
     /** The value without the spaces around it is the row's characters [from, to). */

@@ -1,0 +1,5 @@
+/** Excel workbooks. */
+@NullMarked
+package io.lakeferry.read.sheet;
+
+import org.jspecify.annotations.NullMarked;
