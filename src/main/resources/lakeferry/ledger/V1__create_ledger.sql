@@ -24,11 +24,25 @@ CREATE TABLE loaded_file (
     stamp      TEXT NOT NULL,
     size       BIGINT NOT NULL,
     sha256     TEXT NOT NULL,
+    head       TEXT NOT NULL,
     records    BIGINT NOT NULL,
     rows_hash  TEXT NOT NULL,
     PRIMARY KEY (table_id, address)
 );
-CREATE INDEX loaded_file_by_rows ON loaded_file (table_id, rows_hash);
+
+-- Every loaded version, so that its rows are known under any other name too.
+CREATE TABLE loaded_version (
+    table_id   TEXT NOT NULL,
+    address    TEXT NOT NULL,
+    size       BIGINT NOT NULL,
+    sha256     TEXT NOT NULL,
+    head       TEXT NOT NULL,
+    records    BIGINT NOT NULL,
+    rows_hash  TEXT NOT NULL,
+    PRIMARY KEY (table_id, address, sha256)
+);
+CREATE INDEX loaded_version_by_rows ON loaded_version (table_id, rows_hash);
+CREATE INDEX loaded_version_by_head ON loaded_version (table_id, head, size);
 
 -- Files that were seen and not loaded: failed, skipped, or without rows.
 CREATE TABLE held_file (

@@ -69,6 +69,11 @@ public final class Main {
                 .setParameterExceptionHandler((wrong, all) -> misused(terminal, wrong))
                 .setExecutionStrategy(parsed -> {
                     Logging.sendTo(terminal, main.debug);
+                    if (String.join("", arguments).indexOf('\uFFFD') >= 0) {
+                        return report(
+                                new UsageFailure(
+                                        "An argument has characters that this locale cannot spell. Run Lakeferry under a UTF-8 locale, such as LC_ALL=C.UTF-8."));
+                    }
                     return new CommandLine.RunLast().execute(parsed);
                 })
                 .setExecutionExceptionHandler((thrown, command, parsed) -> report(thrown));

@@ -10,6 +10,7 @@ import io.lakeferry.load.Words;
 import io.lakeferry.wiring.Engine;
 import io.lakeferry.wiring.Installation;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -24,6 +25,9 @@ final class ResetCommand extends Subcommand {
     @Option(names = "--yes", description = "Do not ask.")
     private boolean yes;
 
+    @Option(names = "--file", paramLabel = "PATH", description = "Forget only this file.")
+    private @Nullable String file;
+
     @Override
     int run(Session session) {
         Terminal terminal = session.terminal();
@@ -36,22 +40,28 @@ final class ResetCommand extends Subcommand {
             }
             resets.forEach(Reset::run);
         }
-        terminal.print("Reset " + name + ". Its next run loads every file that the source holds.");
+        terminal.print(
+                "Reset " + name
+                        + ". Its next run here loads these files again. A process with another ledger notices at its next new file.");
         return Main.OK;
     }
 
     /** A name that is both a table's and a load's means the table. */
     private List<Reset> resets(Installation installation, Engine engine) {
+        String address = file == null
+                ? null
+                : installation.settings().directory().resolve(file).normalize().toString();
         List<Reset> ofRoute = LoadNames.all(installation).stream()
                 .map(LoadStatus::lastRun)
                 .filter(run -> run.loadId().equals(name) && !run.target().name().equals(name))
                 .map(run -> new Reset(
                         engine.loader().services(),
                         LakeferryComponent.target(run.target().name()),
-                        name))
+                        name,
+                        address))
                 .toList();
         return ofRoute.isEmpty()
-                ? List.of(new Reset(engine.loader().services(), LakeferryComponent.target(name), null))
+                ? List.of(new Reset(engine.loader().services(), LakeferryComponent.target(name), null, address))
                 : ofRoute;
     }
 

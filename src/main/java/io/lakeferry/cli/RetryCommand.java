@@ -29,6 +29,9 @@ final class RetryCommand extends Subcommand {
     @Option(names = "--not-landed", description = "Answers for an unclear batch: none of its rows is in the table.")
     private boolean notLanded;
 
+    @Option(names = "--restage", description = "Gives up a staged batch that keeps failing, and reads its files again.")
+    private boolean restage;
+
     @Override
     int run(Session session) {
         if (landed && notLanded) {
@@ -68,6 +71,12 @@ final class RetryCommand extends Subcommand {
             try (Engine engine = new Engine(installation, start, recipe.isPresent() ? List.of() : List.of(load.id()))) {
                 recipe.ifPresent(stored ->
                         engine.loader().run(HandLoad.fromRecipe(stored).in(engine.context())));
+                engine.leftOut()
+                        .forEach(
+                                id -> session.terminal()
+                                        .print(
+                                                id
+                                                        + " has a stock Camel source. While run is serving, it tries its stuck files again when they are next delivered."));
                 exitCode = Math.max(exitCode, RunCommand.pollEach(engine, session));
             } catch (Failure failure) {
                 exitCode = Math.max(exitCode, Main.report(load.id() + ": ", failure));
@@ -79,6 +88,14 @@ final class RetryCommand extends Subcommand {
     private Operator operator(Terminal terminal) {
         return new TerminalOperator(terminal, false) {
             private boolean answered;
+
+            @Override
+            public boolean wantsRestaging() {
+                // Once: a batch that is staged afresh and fails again would otherwise go round for ever.
+                boolean wanted = restage;
+                restage = false;
+                return wanted;
+            }
 
             @Override
             public Optional<Boolean> didLand(String question) {

@@ -39,8 +39,12 @@ final class RunCommand extends Subcommand {
             installation.warmUp();
             Engine.Start start = serve ? Engine.Start.ALL_ON_SCHEDULE : Engine.Start.LOADS_ON_REQUEST;
             try (Engine engine = new Engine(installation, start, routes)) {
-                if (engine.loads().isEmpty() && engine.leftOut().isEmpty()) {
-                    throw new UsageFailure("There is no load to run. Add a route to routes/, or use the load command.");
+                engine.leftOut()
+                        .forEach(id ->
+                                LOG.warn("{} was left out: a stock Camel source runs only while run is serving.", id));
+                if (engine.loads().isEmpty()) {
+                    throw new UsageFailure(
+                            "There is no load to run. Add an inbox: route to routes/, or use the load command.");
                 } else if (!serve) {
                     return pollEach(engine, session);
                 }
@@ -56,8 +60,6 @@ final class RunCommand extends Subcommand {
 
     /** One failing load does not stop the others. */
     static int pollEach(Engine engine, Session session) {
-        engine.leftOut()
-                .forEach(id -> LOG.warn("{} was left out: a stock Camel source runs only while run is serving.", id));
         int exitCode = Main.OK;
         for (Route route : engine.loads()) {
             session.stop().check();

@@ -25,9 +25,9 @@ final class Signals {
         }
     }
 
-    /** A second signal, or a long wait, exits at once, which loses nothing either. */
+    /** A second signal, one at a question, or a long wait exits at once, which loses nothing either. */
     private static void stop(Session session) {
-        if (session.stop().isRequested()) {
+        if (session.stop().isRequested() || session.terminal().isAsking()) {
             System.exit(Main.FAILED);
         }
         session.terminal().say("Stopping.");

@@ -25,6 +25,7 @@ public final class Terminal {
     private String step = "";
     private int barLength;
     private long drawnAt;
+    private volatile boolean asking;
 
     /** With a keyboard a person is watching: there is a progress bar, and questions are asked. */
     public Terminal(PrintStream out, PrintStream err, @Nullable BufferedReader keyboard) {
@@ -70,6 +71,7 @@ public final class Terminal {
             return Optional.empty();
         }
         say(question + " [yes/no]");
+        asking = true;
         try {
             return Optional.ofNullable(keyboard.readLine())
                     .map(String::strip)
@@ -77,7 +79,13 @@ public final class Terminal {
                     .map(answer -> answer.matches("(?i)y.*"));
         } catch (IOException unreadable) {
             throw new UncheckedIOException(unreadable);
+        } finally {
+            asking = false;
         }
+    }
+
+    boolean isAsking() {
+        return asking;
     }
 
     synchronized void progress(String newStep, long done, long total) {

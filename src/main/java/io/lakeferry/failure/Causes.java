@@ -1,6 +1,7 @@
 package io.lakeferry.failure;
 
 import java.nio.file.AccessDeniedException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Objects;
@@ -32,6 +33,8 @@ public final class Causes {
             message += ": permission denied";
         } else if (chosen instanceof NoSuchFileException) {
             message += ": no such file or folder";
+        } else if (chosen instanceof InvalidPathException && message.contains("unmappable")) {
+            message += ". Run Lakeferry under a UTF-8 locale, such as LC_ALL=C.UTF-8";
         }
         return Secrets.scrub(message);
     }

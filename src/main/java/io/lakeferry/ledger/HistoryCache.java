@@ -36,24 +36,8 @@ public final class HistoryCache {
             if (position(handle).filter(now -> now.batch() >= batch.batch()).isPresent()) {
                 return;
             }
-            PreparedBatch deletes = handle.prepareBatch("DELETE FROM loaded_file WHERE table_id = ? AND address = ?");
-            forgotten.forEach(address -> deletes.add(tableId, address));
-            loaded.forEach(file -> deletes.add(tableId, file.address()));
-            deletes.execute();
-            PreparedBatch inserts = handle.prepareBatch("INSERT INTO loaded_file VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
-            for (LoadedFile file : loaded) {
-                inserts.add(
-                        tableId,
-                        file.address(),
-                        file.loadId(),
-                        file.batchId(),
-                        file.stamp(),
-                        file.size(),
-                        file.sha256(),
-                        file.records(),
-                        file.rowsHash());
-            }
-            inserts.execute();
+            forget(handle, forgotten);
+            add(handle, loaded);
             handle.execute(
                     "INSERT INTO history_position VALUES (?, ?, ?) ON CONFLICT (table_id)"
                             + " DO UPDATE SET batch = excluded.batch, batch_id = excluded.batch_id",
@@ -61,6 +45,37 @@ public final class HistoryCache {
                     batch.batch(),
                     batch.batchId());
         });
+    }
+
+    private void forget(Handle handle, List<String> addresses) {
+        for (String table : List.of("loaded_file", "loaded_version")) {
+            PreparedBatch deletes = handle.prepareBatch("DELETE FROM " + table + " WHERE table_id = ? AND address = ?");
+            addresses.forEach(address -> deletes.add(tableId, address));
+            deletes.execute();
+        }
+    }
+
+    private void add(Handle handle, List<LoadedFile> loaded) {
+        PreparedBatch files = handle.prepareBatch("REPLACE INTO loaded_file VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+        PreparedBatch versions =
+                handle.prepareBatch("INSERT INTO loaded_version VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING");
+        for (LoadedFile file : loaded) {
+            files.add(
+                    tableId,
+                    file.address(),
+                    file.loadId(),
+                    file.batchId(),
+                    file.stamp(),
+                    file.size(),
+                    file.sha256(),
+                    file.head(),
+                    file.records(),
+                    file.rowsHash());
+            versions.add(
+                    tableId, file.address(), file.size(), file.sha256(), file.head(), file.records(), file.rowsHash());
+        }
+        files.execute();
+        versions.execute();
     }
 
     /** Each loaded address's stamp. */
@@ -84,10 +99,27 @@ public final class HistoryCache {
         return select("AND address = ?", address).stream().findFirst();
     }
 
-    /** A file at another address that brought these rows. */
-    public Optional<LoadedFile> twin(String address, String rowsHash) {
-        return select("AND rows_hash = ? AND address <> ? LIMIT 1", rowsHash, address).stream()
+    /** A version at another address that has brought these rows. */
+    public Optional<LoadedVersion> twin(String address, String rowsHash) {
+        return selectVersions("rows_hash = ? AND address <> ? LIMIT 1", rowsHash, address).stream()
                 .findFirst();
+    }
+
+    /** The longest versions that begin with these lines and are shorter than this. */
+    public List<LoadedVersion> versions(String head, long shorterThan, int most) {
+        return selectVersions("head = ? AND size < ? ORDER BY size DESC LIMIT " + most, head, shorterThan);
+    }
+
+    private List<LoadedVersion> selectVersions(String filter, String first, Object second) {
+        return ledger.read(handle -> handle.select(
+                        "SELECT * FROM loaded_version WHERE table_id = ? AND " + filter, tableId, first, second)
+                .map((row, context) -> new LoadedVersion(
+                        row.getString("address"),
+                        row.getLong("size"),
+                        row.getString("sha256"),
+                        row.getLong("records"),
+                        row.getString("rows_hash")))
+                .list());
     }
 
     /** Notes that the file, under this stamp, brings nothing beyond what was loaded. */
@@ -103,8 +135,9 @@ public final class HistoryCache {
     /** Starts again from nothing: for when the history itself has gone back. */
     public void clear() {
         ledger.write(handle -> {
-            handle.execute("DELETE FROM loaded_file WHERE table_id = ?", tableId);
-            handle.execute("DELETE FROM history_position WHERE table_id = ?", tableId);
+            for (String table : List.of("loaded_file", "loaded_version", "history_position")) {
+                handle.execute("DELETE FROM " + table + " WHERE table_id = ?", tableId);
+            }
         });
     }
 
@@ -129,6 +162,7 @@ public final class HistoryCache {
                 row.getString("stamp"),
                 row.getLong("size"),
                 row.getString("sha256"),
+                row.getString("head"),
                 row.getLong("records"),
                 row.getString("rows_hash"));
     }

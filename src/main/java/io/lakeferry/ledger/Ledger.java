@@ -14,7 +14,7 @@ import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cache of {@code lakeferry_history}, the files that are held back, and the log of runs. Losing it doubles no row.
+ * A cache of {@code lakeferry_history}, the files that are held back, and the log of runs. Losing it loads no file a second time.
  * It opens on first use, and is safe for threads and for several processes.
  */
 public final class Ledger implements AutoCloseable {

@@ -13,7 +13,6 @@ import io.lakeferry.table.Table;
 import io.lakeferry.warehouse.Copy;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,7 +43,7 @@ final class BatchStager {
 
     private final List<StagedFile> staged = new ArrayList<>();
     private final List<SourceFile> later = new ArrayList<>();
-    private final Map<String, String> nameByRowsHash = new HashMap<>();
+
     private long bytesRead;
     private long bytesToRead;
 
@@ -61,7 +60,8 @@ final class BatchStager {
                 tableId == null ? null : services.ledger().history(tableId),
                 holds,
                 count -> services.stop().check(),
-                this::rowsHash);
+                this::rowsHash,
+                services.dryRun() ? null : later::add);
     }
 
     Batch stage(List<SourceFile> files) {
@@ -81,7 +81,7 @@ final class BatchStager {
             LOG.debug("A late value changed how earlier ones read; reading the files again");
             toRead = staged.stream().map(StagedFile::source).toList();
             staged.clear();
-            nameByRowsHash.clear();
+            triage.ancestors().forgetStaged();
         }
     }
 
@@ -127,30 +127,21 @@ final class BatchStager {
             holds.hold(file, HeldFile.State.WITHOUT_ROWS, sha256, "");
         } else if (result.rows() == 0) {
             triage.nothingNew(file);
-        } else if (isWanted(file, sha256, rowsHash)) {
+        } else if (triage.isWanted(file, rowsHash)) {
             packer.keepFile();
-            nameByRowsHash.put(rowsHash, file.name());
-            staged.add(new StagedFile(
-                    file,
-                    result,
-                    new Manifest.File(
-                            file.address(),
-                            file.stamp(),
-                            file.size(),
-                            sha256,
-                            result.digest().records(),
-                            rowsHash,
-                            result.rows(),
-                            result.rejected())));
+            Manifest.File entry = new Manifest.File(
+                    file.address(),
+                    file.stamp(),
+                    file.size(),
+                    sha256,
+                    decision.get().head(),
+                    result.digest().records(),
+                    rowsHash,
+                    result.rows(),
+                    result.rejected());
+            triage.ancestors().addStaged(entry);
+            staged.add(new StagedFile(file, result, entry));
         }
-    }
-
-    private boolean isWanted(SourceFile file, String sha256, String rowsHash) {
-        return file.isAnonymous()
-                || Optional.ofNullable(nameByRowsHash.get(rowsHash))
-                        .or(() -> triage.twin(file, rowsHash))
-                        .map(twin -> triage.resend(file, sha256, "holds the same rows as " + twin))
-                        .orElse(true);
     }
 
     private void fail(SourceFile file, HashedInput input, BadFile problem) {
@@ -171,7 +162,7 @@ final class BatchStager {
 
     private Optional<String> rowsHash(SourceFile file) {
         RowSink nowhere = (bytes, length) -> {};
-        try (HashedInput input = new HashedInput(file, triage.onBytes())) {
+        try (HashedInput input = new HashedInput(file, count -> services.stop().check())) {
             return newReader()
                     .read(input, 1, null, nowhere, nowhere)
                     .map(result -> result.digest().hash());

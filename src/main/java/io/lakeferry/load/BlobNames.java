@@ -12,6 +12,7 @@ import org.apache.commons.lang3.StringUtils;
  */
 record BlobNames(TableName table, String historyId) {
     private static final int BATCH_DIGITS = 10;
+    private static final String MANIFEST = "manifest.csv";
 
     String prefix() {
         // Spark passes over names that start with an underscore.
@@ -22,7 +23,12 @@ record BlobNames(TableName table, String historyId) {
     }
 
     String manifest(long batch) {
-        return start(batch) + "manifest.csv";
+        return start(batch) + MANIFEST;
+    }
+
+    /** Whether the name is that of any table's manifest for this batch. */
+    static boolean isManifest(long batch, String name) {
+        return name.endsWith("-" + number(batch) + MANIFEST);
     }
 
     /** A name that was never used before. */
@@ -38,6 +44,10 @@ record BlobNames(TableName table, String historyId) {
     }
 
     private String start(long batch) {
-        return prefix() + StringUtils.leftPad(Long.toString(batch), BATCH_DIGITS, '0') + "-";
+        return prefix() + number(batch);
+    }
+
+    private static String number(long batch) {
+        return StringUtils.leftPad(Long.toString(batch), BATCH_DIGITS, '0') + "-";
     }
 }

@@ -5,6 +5,8 @@ import io.lakeferry.failure.Failure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -40,6 +42,7 @@ final class Cleanup {
                                 .filter(name -> blobs.isUpTo(at.batch(), name))
                                 .toList());
             }
+            LOG.debug("Cleaned up {} to batch {}", blobs.prefix(), at.batch());
             doneUpTo = at.batch();
             return true;
         } catch (Failure | IOException failure) {
@@ -62,9 +65,12 @@ final class Cleanup {
         if (Files.notExists(services.spool())) {
             return;
         }
+        long staleBefore = Instant.now().minus(Duration.ofDays(1)).toEpochMilli();
         try (Stream<Path> spooled = Files.list(services.spool())) {
             for (Path file : spooled.toList()) {
-                if (blobs.isUpTo(batch, file.getFileName().toString())) {
+                // No batch accounts for a message's copy, or for a part of another table, that a killed process left.
+                if (blobs.isUpTo(batch, file.getFileName().toString())
+                        || file.toFile().lastModified() < staleBefore) {
                     Files.deleteIfExists(file);
                 }
             }

@@ -2,15 +2,9 @@ package io.lakeferry.load;
 
 import io.lakeferry.failure.Failure;
 import io.lakeferry.ledger.Totals;
-import io.lakeferry.table.Column;
-import io.lakeferry.table.Table;
-import io.lakeferry.warehouse.Warehouse;
 import io.lakeferry.warehouse.WarehouseFailure;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,7 +17,7 @@ final class CommitOrder {
     private static final Logger LOG = LoggerFactory.getLogger(CommitOrder.class);
 
     private final LoadServices services;
-    private final Warehouse warehouse;
+
     private final History history;
     private final LoadOptions options;
     private final Cleanup cleanup;
@@ -34,7 +28,7 @@ final class CommitOrder {
 
     CommitOrder(LoadServices services, History history, LoadOptions options) {
         this.services = services;
-        this.warehouse = services.warehouse();
+
         this.history = history;
         this.options = options;
         this.cleanup = new Cleanup(services);
@@ -92,67 +86,18 @@ final class CommitOrder {
 
         // Step 4: seal. Of all who staged this batch number, only one creates its manifest.
         Draft draft = staged.get();
-        Optional<Position> withTable = withTable(start, draft);
-        Optional<Manifest> sealed = withTable
-                .map(at -> manifest(at, draft))
-                .filter(manifest -> services.stage()
-                        .createIfAbsent(start.blobs().manifest(manifest.batch()), ManifestFormat.write(manifest)));
+        Optional<Sealer.Sealed> sealed = new Sealer(services, history, options.createSchema).seal(start, draft);
         if (sealed.isEmpty()) {
-            cleanup.discard(draft.cargo().blobs());
             work.notCommitted(null);
             return history.catchUp();
         }
-        Ending ending = finish(withTable.orElseThrow(), sealed.get());
-        if (history.showsLoaded(sealed.get())) {
+        Ending ending = finish(sealed.get().at(), sealed.get().manifest());
+        if (history.showsLoaded(ending.at(), sealed.get().manifest())) {
             work.committed();
         } else {
             work.notCommitted(ending.refusal());
         }
         return ending.at();
-    }
-
-    /** Creates a missing table. Empty if another process has made or filled it in a way that the draft did not see. */
-    private Optional<Position> withTable(Position at, Draft draft) {
-        if (at.table() != null) {
-            return Optional.of(at);
-        }
-        List<Column> columns = draft.cargo().columns();
-        try {
-            Tables.create(
-                    warehouse, at.name(), Tables.planned(at.name(), columns).columns(), options.createSchema);
-        } catch (Failure failure) {
-            cleanup.discard(draft.cargo().blobs());
-            throw failure;
-        }
-        Position now = history.catchUp();
-        Table table = now.table();
-        if (table == null
-                || now.batch() != at.batch()
-                || !table.dataColumns().equals(columns)
-                || !services.ledger().history(table.id()).isEmpty()) {
-            return Optional.empty();
-        }
-        LOG.info(
-                "Created table {}{}",
-                at.name(),
-                columns.isEmpty()
-                        ? ""
-                        : columns.stream()
-                                .map(column -> column.name() + " " + column.type())
-                                .collect(Collectors.joining(", ", " (", ")")));
-        return Optional.of(now);
-    }
-
-    private Manifest manifest(Position at, Draft draft) {
-        Table table = Objects.requireNonNull(at.table());
-        return new Manifest(
-                at.name(),
-                table.id(),
-                at.next(),
-                UUID.randomUUID().toString(),
-                draft,
-                table.lineage(),
-                warehouse.version(table));
     }
 
     /** Takes a sealed batch to its end. Any number of processes may do so, at once or one after another. */
@@ -165,10 +110,10 @@ final class CommitOrder {
             try {
                 // Step 5: the rows, the rejected rows, then history. Each is safe to repeat.
                 BatchCopy.Result result = new BatchCopy(services, history, manifest).run();
-                history.record(at, manifest, result.outcome());
+                history.record(at, manifest, result.outcome(), result.tableId());
                 refusal = result.refusal();
                 sameTable = result.outcome() != History.Outcome.ABANDONED
-                        && manifest.tableId().equals(at.tableId());
+                        && result.tableId().equals(at.tableId());
                 totals = totals.plus(result.totals());
             } catch (Failure failure) {
                 // Missing parts are no fault if another process has finished the batch and cleaned up.

@@ -27,8 +27,7 @@ record DryRun(LoadServices services, History history, LoadOptions options) {
             }
             List<Column> columns = draft.get().cargo().columns();
             Table table = at.table() == null ? Tables.planned(at.name(), columns) : at.table();
-            Manifest manifest =
-                    new Manifest(at.name(), table.id(), at.next(), "BATCH-ID", draft.get(), table.lineage(), 0);
+            Manifest manifest = Manifest.of(at, table, "BATCH-ID", draft.get(), 0);
             List<PlannedBatch.File> files = work.staged().stream()
                     .map(file -> new PlannedBatch.File(
                             file.source().name(), file.source().size(), file.result()))

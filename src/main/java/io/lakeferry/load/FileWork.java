@@ -11,6 +11,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,7 +20,7 @@ import org.slf4j.LoggerFactory;
 final class FileWork implements Work {
     private static final Logger LOG = LoggerFactory.getLogger(FileWork.class);
 
-    /** Enough to find a few bad files among thousands. More means that the table refuses them all. */
+    /** In a row, without a commit between them. More means that the table refuses every file. */
     private static final int MOST_REFUSALS = 40;
 
     /** Parts that vanish again and again are being deleted by something else. */
@@ -56,7 +57,11 @@ final class FileWork implements Work {
     public boolean hasMore(Position at) {
         if (!started) {
             started = true;
-            queue(unknownFiles(at.tableId()));
+            // Files that have failed before go last, so that they cannot keep the others from their turn.
+            Map<Boolean, List<SourceFile>> byFailure =
+                    unknownFiles(at.tableId()).stream().collect(Collectors.partitioningBy(holds::failedBefore));
+            queue(byFailure.getOrDefault(true, List.of()));
+            queue(byFailure.getOrDefault(false, List.of()));
         }
         return !groups.isEmpty();
     }
@@ -85,6 +90,7 @@ final class FileWork implements Work {
 
     @Override
     public void committed() {
+        refusals = 0;
         holds.release(inFlight.stream().map(SourceFile::address).toList());
         List<String> notes = staged.stream()
                 .flatMap(file ->
@@ -106,12 +112,16 @@ final class FileWork implements Work {
             // We wrote that part, so its file is not to blame. A Parquet part may be the file itself.
             if (++lostParts > MOST_LOST_PARTS) {
                 throw new Failure("The warehouse cannot read the staged parts. Check that it sees the same storage"
-                        + " account, and that nothing else deletes from the stage. " + refusal.getMessage());
+                        + " account, that nothing else deletes from the stage, and any edit of the routes. "
+                        + refusal.getMessage());
             }
             queue(inFlight);
         } else if (inFlight.size() == 1) {
             StagedFile file = staged.get(0);
-            BadFile problem = new BadFile(file.source().name() + " was refused. " + refusal.getMessage());
+            BadFile problem = new BadFile(file.source().name() + " was refused. " + refusal.getMessage()
+                    + (load.options().stageAs == LoadOptions.StageAs.ORIGINAL
+                            ? " Without stageAs=original, names and values are fitted to the table."
+                            : ""));
             holds.fail(file.source(), problem, file.entry().sha256());
         } else if (++refusals > MOST_REFUSALS) {
             throw new Failure("The table refuses file after file, so the rest were not tried. " + refusal.getMessage());

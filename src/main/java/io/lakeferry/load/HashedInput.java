@@ -6,11 +6,16 @@ import io.lakeferry.read.Input;
 import io.lakeferry.source.SourceFile;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.UUID;
 import java.util.function.IntConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.CloseShieldInputStream;
 import org.apache.commons.io.input.ProxyInputStream;
@@ -18,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A source file, hashed as it is read, so that the hash is of the very bytes whose rows were staged. */
 final class HashedInput implements Input, AutoCloseable {
+    private static final int HEAD_BYTES = 1024;
+    private static final Pattern TWO_LINES = Pattern.compile("[^\\r\\n]*+[\\r\\n]++[^\\r\\n]*+");
+
     private final SourceFile file;
     private final IntConsumer onBytes;
     private @Nullable DigestInputStream stream;
@@ -26,6 +34,26 @@ final class HashedInput implements Input, AutoCloseable {
     HashedInput(SourceFile file, IntConsumer onBytes) {
         this.file = file;
         this.onBytes = onBytes;
+    }
+
+    /**
+     * A digest of the file's first two lines, or of its first kilobyte. Growth leaves it as it is, so it finds the few
+     * loaded files that this one could have grown from. It is stored, and so must never change.
+     */
+    static String head(SourceFile file) {
+        byte[] start;
+        try (InputStream in = file.open()) {
+            start = in.readNBytes(HEAD_BYTES);
+        } catch (IOException unreadable) {
+            throw cannotRead(file, unreadable);
+        }
+        Matcher lines = TWO_LINES.matcher(new String(start, StandardCharsets.ISO_8859_1));
+        return UUID.nameUUIDFromBytes(lines.lookingAt() ? Arrays.copyOf(start, lines.end()) : start)
+                .toString();
+    }
+
+    private static BadFile cannotRead(SourceFile file, IOException cause) {
+        return new BadFile(file.name() + " cannot be read: " + Causes.explain(cause) + ".");
     }
 
     @Override
@@ -48,7 +76,7 @@ final class HashedInput implements Input, AutoCloseable {
             return HexFormat.of()
                     .formatHex(((MessageDigest) stream().getMessageDigest().clone()).digest());
         } catch (IOException unreadable) {
-            throw new BadFile(file.name() + " cannot be read: " + Causes.explain(unreadable) + ".");
+            throw cannotRead(file, unreadable);
         } catch (CloneNotSupportedException impossible) {
             throw new IllegalStateException(impossible);
         }

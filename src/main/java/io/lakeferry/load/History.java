@@ -9,6 +9,7 @@ import io.lakeferry.table.ColumnType;
 import io.lakeferry.table.Table;
 import io.lakeferry.table.TableName;
 import io.lakeferry.warehouse.Copy;
+import io.lakeferry.warehouse.CopyRoute;
 import io.lakeferry.warehouse.Dialect;
 import io.lakeferry.warehouse.Warehouse;
 import java.sql.ResultSet;
@@ -16,7 +17,9 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -80,8 +83,31 @@ final class History {
         Table table = warehouse.describe(name).orElse(null);
         Position found =
                 new Position(name, table, warehouse.tableId(workTable(TABLE)).orElse(null), 0);
-        ledger.identify(name.toString(), found.tableId());
-        return advance(found);
+        Position at = advance(found);
+        if (!Objects.equals(ledger.state().tableId(), at.tableId())) {
+            requireNoBatchUnderAnotherName(at);
+        }
+        ledger.identify(name.toString(), at.tableId());
+        return at;
+    }
+
+    /** Manifests go by the table's name, so a rename would hide a batch that may have landed. */
+    private void requireNoBatchUnderAnotherName(Position at) {
+        if (at.table() == null || at.historyId() == null) {
+            return;
+        }
+        for (String name : services.stage().list("")) {
+            Optional<Manifest> other = BlobNames.isManifest(at.next(), name)
+                            && !name.startsWith(at.blobs().prefix())
+                    ? services.stage().read(name).map(stored -> ManifestFormat.read(name, stored))
+                    : Optional.empty();
+            if (other.filter(manifest -> manifest.tableId().equals(at.tableId()))
+                    .isPresent()) {
+                throw new Failure("A batch for " + at.name() + " is still staged under its old name, "
+                        + other.get().table()
+                        + ". Give the table that name back, run its load once, and rename it again.");
+            }
+        }
     }
 
     /** Reads only what history has gained. */
@@ -163,6 +189,7 @@ final class History {
                 row.getString("stamp"),
                 row.getLong("size"),
                 row.getString("sha256"),
+                row.getString("head"),
                 row.getObject("records") == null ? Copy.UNCOUNTED : row.getLong("records"),
                 row.getString("rows_hash"));
     }
@@ -190,28 +217,36 @@ final class History {
     }
 
     /** Copies the manifest into history. COPY loads a path once, so a batch has one outcome, whoever records it. */
-    void record(Position at, Manifest manifest, Outcome outcome) {
+    void record(Position at, Manifest manifest, Outcome outcome, String tableId) {
         List<Copy.Fill> fills = new ArrayList<>();
         for (Column column : ManifestFormat.FIELDS) {
-            fills.add(new Copy.Fill(column, new Copy.Field(fills.size())));
+            boolean isId = column.name().equals("table_id");
+            fills.add(new Copy.Fill(column, isId ? new Copy.Constant(tableId) : new Copy.Field(fills.size())));
         }
         fills.add(new Copy.Fill(OUTCOME, new Copy.Constant(outcome.stored())));
         fills.add(new Copy.Fill(RECORDED_AT, new Copy.Now()));
-        services.copyRoute()
-                .run(new Copy(
-                        workTable(TABLE),
-                        manifest.id(),
-                        List.of(at.blobs().manifest(manifest.batch())),
-                        new Copy.Staged(ManifestFormat.FIELDS.size() + 1),
-                        fills,
-                        manifest.draft().files().size()));
+        Function<String, Copy> copyOf = blob -> new Copy(
+                workTable(TABLE),
+                manifest.id(),
+                List.of(blob),
+                new Copy.Staged(ManifestFormat.FIELDS.size() + 1),
+                fills,
+                manifest.draft().files().size());
+        CopyRoute route = services.copyRoute();
+        if (route.run(copyOf.apply(at.blobs().manifest(manifest.batch()))) == 0
+                && advance(at).batch() == at.batch()) {
+            // COPY still remembers this name from a batch that someone has since deleted from history.
+            String unused = at.blobs().newPart(manifest.batch(), ".csv");
+            services.stage().createIfAbsent(unused, ManifestFormat.write(manifest));
+            route.run(copyOf.apply(unused));
+        }
     }
 
     /** Whether the ledger shows this batch's files as loaded by it. */
-    boolean showsLoaded(Manifest manifest) {
-        return services.ledger()
-                .history(manifest.tableId())
-                .file(manifest.addresses().get(0))
+    boolean showsLoaded(Position at, Manifest manifest) {
+        return Optional.ofNullable(at.tableId())
+                .flatMap(id ->
+                        services.ledger().history(id).file(manifest.addresses().get(0)))
                 .filter(file -> file.batchId().equals(manifest.id()))
                 .isPresent();
     }

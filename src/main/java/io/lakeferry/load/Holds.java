@@ -85,6 +85,12 @@ final class Holds {
                 .toList());
     }
 
+    /** Whether the file failed as it is now. */
+    boolean failedBefore(SourceFile file) {
+        HeldFile hold = held.get(file.address());
+        return hold != null && hold.isStuck() && hold.stamp().equals(file.stamp());
+    }
+
     Optional<HeldFile> skipped(SourceFile file) {
         return Optional.ofNullable(held.get(file.address())).filter(hold -> hold.state() == State.SKIPPED);
     }

@@ -1,23 +1,16 @@
 package io.lakeferry.load;
 
 import io.lakeferry.failure.UsageFailure;
-import io.lakeferry.source.MessageSource;
-import io.lakeferry.source.Source;
 import io.lakeferry.table.TableName;
-import java.io.IOException;
-import java.util.Objects;
 import org.apache.camel.Category;
 import org.apache.camel.Component;
 import org.apache.camel.Consumer;
-import org.apache.camel.Exchange;
-import org.apache.camel.InvalidPayloadException;
 import org.apache.camel.Processor;
 import org.apache.camel.Producer;
 import org.apache.camel.spi.UriEndpoint;
 import org.apache.camel.spi.UriParam;
 import org.apache.camel.spi.UriPath;
 import org.apache.camel.support.DefaultEndpoint;
-import org.apache.camel.support.DefaultProducer;
 
 /** Loads what reaches it, and returns only after the commit, so that any source can acknowledge safely. */
 @UriEndpoint(
@@ -49,21 +42,7 @@ public final class LakeferryEndpoint extends DefaultEndpoint {
 
     @Override
     public Producer createProducer() {
-        Loader loader = getCamelContext().getRegistry().mandatoryFindSingleByType(Loader.class);
-        return new DefaultProducer(this) {
-            @Override
-            public void process(Exchange exchange) throws IOException, InvalidPayloadException {
-                String id = Objects.requireNonNullElse(exchange.getFromRouteId(), table.toString());
-                if (exchange.getMessage().getBody() instanceof Source source) {
-                    exchange.getMessage().setBody(loader.run(new Load(id, source, table, options, null)));
-                    return;
-                }
-                try (MessageSource message =
-                        MessageSource.of(exchange, loader.services().spool())) {
-                    exchange.getMessage().setBody(loader.run(new Load(id, message, table, options, null)));
-                }
-            }
-        };
+        return new LakeferryProducer(this, getCamelContext().getRegistry().mandatoryFindSingleByType(Loader.class));
     }
 
     @Override

@@ -21,6 +21,7 @@ public final class LoadOptions {
     enum OnResend {
         FAIL,
         APPEND,
+        APPEND_NEW,
         SKIP
     }
 
@@ -45,8 +46,9 @@ public final class LoadOptions {
 
     @UriParam(
             defaultValue = "fail",
-            description = "What to do with a loaded file that was rewritten, or with loaded rows under another name:"
-                    + " `fail`, `append` all its rows, or `skip` it.")
+            description =
+                    "What to do with a loaded file that was rewritten, or with loaded rows under another name:"
+                            + " `fail`; `append` all its rows; `append_new`, which leaves out the rows that came under another name; or `skip` it.")
     OnResend onResend = OnResend.FAIL;
 
     @UriParam(defaultValue = "true", description = "Whether a missing table is created.")

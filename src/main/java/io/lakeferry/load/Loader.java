@@ -2,6 +2,7 @@ package io.lakeferry.load;
 
 import io.lakeferry.failure.Causes;
 import io.lakeferry.failure.Failure;
+import io.lakeferry.failure.PartialFailure;
 import io.lakeferry.failure.StopSignal;
 import io.lakeferry.ledger.Run;
 import io.lakeferry.ledger.Runs;
@@ -122,7 +123,7 @@ public final class Loader {
         private LoadReport result(LoadReport report) {
             services.operator().finished(report);
             if (!report.failed().isEmpty()) {
-                throw new Failure(report.failures());
+                throw new PartialFailure(report.failures());
             }
             return report;
         }

@@ -3,6 +3,7 @@ package io.lakeferry.load;
 import io.lakeferry.ledger.Totals;
 import io.lakeferry.table.Column;
 import io.lakeferry.table.Lineage;
+import io.lakeferry.table.Table;
 import io.lakeferry.table.TableName;
 import io.lakeferry.warehouse.Copy;
 import java.util.ArrayList;
@@ -33,10 +34,20 @@ record Manifest(
             String stamp,
             long size,
             String sha256,
+            String head,
             long records,
             String rowsHash,
             long rows,
             long rejected) {}
+
+    static Manifest of(Position at, Table table, String id, Draft draft, long versionBefore) {
+        return new Manifest(at.name(), table.id(), at.next(), id, draft, table.lineage(), versionBefore);
+    }
+
+    /** The same batch for a table that has taken this name, and all of whose commits came after the sealing. */
+    Manifest forNewTable(String newId) {
+        return new Manifest(table, newId, batch, id, draft, lineage, -1);
+    }
 
     Cargo cargo() {
         return draft.cargo();

@@ -39,6 +39,7 @@ final class ManifestFormat {
             new Column("stamp", ColumnType.STRING),
             new Column("size", ColumnType.BIGINT),
             new Column("sha256", ColumnType.STRING),
+            new Column("head", ColumnType.STRING),
             new Column("records", ColumnType.BIGINT),
             new Column("rows_hash", ColumnType.STRING),
             new Column("rows_loaded", ColumnType.BIGINT),
@@ -60,7 +61,8 @@ final class ManifestFormat {
                     file.address(),
                     file.stamp(),
                     Long.toString(file.size()),
-                    file.sha256()));
+                    file.sha256(),
+                    file.head()));
             record.add(count(file.records()));
             record.add(file.rowsHash());
             record.add(count(file.rows()));
@@ -181,6 +183,7 @@ final class ManifestFormat {
                     text("stamp"),
                     number("size"),
                     text("sha256"),
+                    text("head"),
                     number("records"),
                     text("rows_hash"),
                     number("rows_loaded"),

@@ -19,6 +19,11 @@ public interface Operator {
     /** A batch that a dry run would have loaded. */
     default void planned(PlannedBatch batch) {}
 
+    /** Whether a staged batch that keeps failing should be given up, so that its files are read again. */
+    default boolean wantsRestaging() {
+        return false;
+    }
+
     /** Whether a batch's rows are in the table, when Lakeferry cannot establish it. */
     default Optional<Boolean> didLand(String question) {
         return Optional.empty();

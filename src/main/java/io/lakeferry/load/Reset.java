@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Forgets which files a table has loaded. The forgetting is itself a batch in history, so every process follows it. */
+/** Forgets which files a table has loaded. The forgetting is itself a batch in history, where other ledgers find it. */
 public final class Reset {
     /** What a reset would forget. The rows are those that the table holds now. */
     public record Preview(String table, List<LoadedFile> files, long rowsInTable) {}
@@ -20,9 +20,11 @@ public final class Reset {
     private final LoadServices services;
     private final History history;
     private final @Nullable String loadId;
+    private final @Nullable String address;
 
-    /** With a load's id, only the files that this load brought are forgotten. */
-    public Reset(LoadServices services, TableName target, @Nullable String loadId) {
+    /** With a load's id or a file's address, only that load's files or that file is forgotten. */
+    public Reset(LoadServices services, TableName target, @Nullable String loadId, @Nullable String address) {
+        this.address = address;
         this.services = services;
         this.history = new History(services, target);
         this.loadId = loadId;
@@ -33,6 +35,10 @@ public final class Reset {
         try {
             at = history.catchUp();
         } catch (History.WentBack lost) {
+            if (loadId != null || address != null) {
+                throw new UsageFailure("History has lost batches of "
+                        + lost.at().name() + ", so other files would be forgotten too. Reset the whole table.");
+            }
             at = lost.at();
         }
         if (at.table() == null) {
@@ -43,6 +49,9 @@ public final class Reset {
         long rows = warehouse.query(
                 "SELECT count(*) FROM " + warehouse.dialect().name(at.name()),
                 result -> result.next() ? result.getLong(1) : 0);
+        if (address != null && files(at).isEmpty()) {
+            throw new UsageFailure(at.name() + " has loaded no file " + address + ".");
+        }
         return new Preview(at.name().toString(), files(at), rows);
     }
 
@@ -57,10 +66,12 @@ public final class Reset {
             order.run(new Forgetting());
         }
         ledger.release(ledger.held().stream()
-                .filter(held -> isChosen(held.origin().loadId()))
+                .filter(held -> isChosen(held.origin().loadId(), held.address()))
                 .map(HeldFile::address)
                 .toList());
-        ledger.forgetConventions(loadId);
+        if (address == null) {
+            ledger.forgetConventions(loadId);
+        }
     }
 
     private List<LoadedFile> files(Position at) {
@@ -68,12 +79,12 @@ public final class Reset {
         return tableId == null
                 ? List.of()
                 : services.ledger().history(tableId).files().stream()
-                        .filter(file -> isChosen(file.loadId()))
+                        .filter(file -> isChosen(file.loadId(), file.address()))
                         .toList();
     }
 
-    private boolean isChosen(String id) {
-        return loadId == null || loadId.equals(id);
+    private boolean isChosen(String ofLoad, String ofFile) {
+        return (loadId == null || loadId.equals(ofLoad)) && (address == null || address.equals(ofFile));
     }
 
     /** Goes on until the ledger, which follows history, shows none of the files. */
@@ -88,7 +99,15 @@ public final class Reset {
             List<Manifest.File> entries = files(at).stream()
                     .limit(Draft.MAX_FILES)
                     .map(file -> new Manifest.File(
-                            file.address(), file.stamp(), file.size(), file.sha256(), 0, file.rowsHash(), 0, 0))
+                            file.address(),
+                            file.stamp(),
+                            file.size(),
+                            file.sha256(),
+                            file.head(),
+                            0,
+                            file.rowsHash(),
+                            0,
+                            0))
                     .toList();
             return entries.isEmpty()
                     ? Optional.empty()

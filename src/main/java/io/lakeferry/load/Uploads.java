@@ -15,12 +15,15 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The parts of one batch on their way to the stage. Each is written to disk and uploaded while the next is written,
  * so that memory does not depend on their size. Closing deletes every part that was not kept.
  */
 final class Uploads implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Uploads.class);
     private static final int AT_ONCE = 4;
 
     /** Bounds the disk that waiting parts take when the link is slower than the reader. */
@@ -70,6 +73,8 @@ final class Uploads implements AutoCloseable {
     private void upload(String name) {
         try {
             services.stageRoutes().upload(name, spooled(name));
+            LOG.debug(
+                    "Uploaded {}, {}", name, Words.bytes(spooled(name).toFile().length()));
         } finally {
             FileUtils.deleteQuietly(spooled(name).toFile());
         }
@@ -93,8 +98,8 @@ final class Uploads implements AutoCloseable {
 
     Failure cannotWrite(IOException cause) {
         return new Failure(
-                "Cannot write to " + services.spool() + ": " + Causes.explain(cause) + ". Free some space there, or"
-                        + " point lakeferry.home at another disk, and run again. Nothing is lost.",
+                "Cannot write to " + services.spool() + ": " + Causes.explain(cause)
+                        + ". Free some space there and run again. Nothing is lost.",
                 cause);
     }
 

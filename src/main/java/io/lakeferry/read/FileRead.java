@@ -189,7 +189,7 @@ final class FileRead implements Format.Members {
                     records.name(),
                     row.line(),
                     "the last record that was loaded has itself grown, to " + Shown.value(row.sourceText())
-                            + ". Set onResend to say what a changed file means.");
+                            + ". The table holds it as it was cut off. Delete this file's rows there, and run reset with --file to load it again.");
         }
         return !old;
     }

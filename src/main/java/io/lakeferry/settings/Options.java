@@ -99,7 +99,7 @@ public final class Options {
         return candidates.stream().min(byDistance).filter(near -> distance(word, near) <= 1 + near.length() / 3);
     }
 
-    private static int distance(String left, String right) {
+    static int distance(String left, String right) {
         return LevenshteinDistance.getDefaultInstance().apply(plain(left), plain(right));
     }
 

@@ -8,6 +8,7 @@ import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
@@ -16,6 +17,7 @@ import java.util.stream.Stream;
 import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.camel.spi.PropertiesComponent;
 import org.apache.camel.util.function.Suppliers;
+import org.apache.commons.lang3.StringUtils;
 
 /** The settings of one working directory. Environment variables beat mounted secrets, which beat the properties. */
 public final class Settings {
@@ -52,7 +54,9 @@ public final class Settings {
                 given.load(reader);
             } catch (IOException | IllegalArgumentException unreadable) {
                 throw new UsageFailure(
-                        "Cannot read " + file + " as UTF-8 properties: " + Causes.explain(unreadable), unreadable);
+                        "Cannot read " + file + " as UTF-8 properties, in which a backslash is written twice: "
+                                + Causes.explain(unreadable),
+                        unreadable);
             }
         }
         return new Settings(directory, given, environment);
@@ -70,11 +74,23 @@ public final class Settings {
     /** Fills the holder from the keys that start with the prefix. A key that it does not know is an error. */
     public <T> T bind(String prefix, T holder) {
         Map<String, String> values = new HashMap<>();
+        refuseMisspeltPrefix(prefix, holder);
         Stream.concat(
                         properties.stringPropertyNames().stream().filter(key -> key.startsWith(prefix)),
                         Options.of(holder).stream().map(Option::name).map(name -> prefix + name))
                 .forEach(key -> lookUp(key).ifPresent(value -> values.put(key, value)));
         return Options.bind(holder, prefix, values);
+    }
+
+    /** Other keys are the user's own, so only one that is a slip of one letter away from ours is refused. */
+    private void refuseMisspeltPrefix(String prefix, Object holder) {
+        for (String key : properties.stringPropertyNames()) {
+            for (Option option : key.startsWith(prefix) ? List.<Option>of() : Options.of(holder)) {
+                if (Options.distance(key, prefix + option.name()) <= 1) {
+                    throw new UsageFailure("Unknown setting " + key + ". Did you mean " + prefix + option.name() + "?");
+                }
+            }
+        }
     }
 
     /** A key that is set to nothing is still set: a secret that failed to arrive must not make a run local. */
@@ -94,7 +110,8 @@ public final class Settings {
         try {
             return placeholders.get().parseUri(value);
         } catch (IllegalArgumentException unresolved) {
-            throw new UsageFailure(key + " holds a {{placeholder}} that has no value.");
+            throw new UsageFailure(key + " refers to {{" + StringUtils.substringBetween(value, "{{", "}}")
+                    + "}}, which has no value.");
         }
     }
 

@@ -1,7 +1,9 @@
 package io.lakeferry.source;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -10,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import org.apache.commons.lang3.Strings;
 
 /**
  * A file on a local or mounted disk.
@@ -18,6 +21,8 @@ import java.util.concurrent.TimeUnit;
  */
 public record LocalFile(Path path, String name, long size, String stamp, Instant modified, Instant lastChange)
         implements SourceFile {
+    private static final char UNDECODED = '\uFFFD';
+
     /**
      * Empty for anything but a regular file.
      *
@@ -36,7 +41,7 @@ public record LocalFile(Path path, String name, long size, String stamp, Instant
         FileTime changed = (FileTime) facts.getOrDefault("ctime", modified);
         return Optional.of(new LocalFile(
                 path,
-                (path.startsWith(directory) ? directory.relativize(path) : path).toString(),
+                Strings.CS.removeStart(text(path), text(directory) + File.separator),
                 size,
                 size + "/" + modified.to(TimeUnit.NANOSECONDS) + "/" + changed.to(TimeUnit.NANOSECONDS),
                 modified.toInstant(),
@@ -45,7 +50,20 @@ public record LocalFile(Path path, String name, long size, String stamp, Instant
 
     @Override
     public String address() {
-        return path.toString();
+        return text(path);
+    }
+
+    /**
+     * Java turns the bytes of a name that the locale cannot decode into one and the same character, which would give
+     * two files one address. A URI keeps them, whatever the locale.
+     */
+    private static String text(Path path) {
+        String text = path.toString();
+        if (text.indexOf(UNDECODED) < 0) {
+            return text;
+        }
+        URI uri = path.toUri();
+        return (uri.getPath().indexOf(UNDECODED) < 0 ? uri.getPath() : uri.getRawPath()).replaceFirst("/$", "");
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.lakeferry.source;
 
+import io.lakeferry.failure.Failure;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,7 +12,6 @@ import org.apache.camel.Exchange;
 import org.apache.camel.InvalidPayloadException;
 import org.apache.camel.Message;
 import org.apache.camel.WrappedFile;
-import org.apache.camel.util.URISupport;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -50,13 +50,21 @@ public final class MessageSource implements Source, AutoCloseable {
                 spooled);
     }
 
-    /** The consuming endpoint, without its login and options. */
+    /** The consuming endpoint, without its password and options. */
     private static String origin(Exchange exchange) {
         if (exchange.getFromEndpoint() == null) {
             return "message:";
         }
         String uri = StringUtils.substringBefore(exchange.getFromEndpoint().getEndpointUri(), "?");
-        return URISupport.sanitizeUri(uri.replaceFirst("//.*@", "//"));
+        return uri.replaceFirst("//([^/:@]*):.*@", "//$1@");
+    }
+
+    /** After a success the stock source moves or deletes whatever has the name by then. */
+    public void requireUnchanged() {
+        if (file.hasChanged()) {
+            throw new Failure(
+                    file.name() + " changed while it was loaded, so it is left for its source to deliver again.");
+        }
     }
 
     @Override

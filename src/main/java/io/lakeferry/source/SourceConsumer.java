@@ -1,6 +1,7 @@
 package io.lakeferry.source;
 
 import io.lakeferry.failure.Causes;
+import io.lakeferry.failure.PartialFailure;
 import io.lakeferry.failure.StopSignal;
 import java.time.Duration;
 import java.util.Objects;
@@ -28,10 +29,14 @@ public final class SourceConsumer extends DefaultConsumer {
 
     private static final Logger LOG = LoggerFactory.getLogger(SourceConsumer.class);
 
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(15);
+
     private final SourceEndpoint endpoint;
     private final Duration interval;
     private @Nullable QuartzComponent quartz;
-    private volatile @Nullable String lastError;
+    private @Nullable String lastError;
+    private int failuresInARow;
+    private long pollsToSkip;
 
     public SourceConsumer(SourceEndpoint endpoint, Processor processor, Duration interval) {
         super(endpoint, processor);
@@ -53,11 +58,16 @@ public final class SourceConsumer extends DefaultConsumer {
         }
     }
 
-    /** A lasting failure is logged once, not at every poll. */
-    private void pollOnSchedule() {
+    /** A lasting failure is logged once, and polled for less and less: each try may upload and wake the warehouse. */
+    private synchronized void pollOnSchedule() {
+        if (pollsToSkip > 0) {
+            pollsToSkip--;
+            return;
+        }
         try {
             poll();
             lastError = null;
+            failuresInARow = 0;
         } catch (Exception thrown) {
             String error = Causes.explain(thrown);
             if (Causes.find(thrown, StopSignal.Stopped.class).isPresent()) {
@@ -66,7 +76,16 @@ public final class SourceConsumer extends DefaultConsumer {
                 LOG.error("{}: {}", getRouteId(), error, thrown);
             }
             lastError = error;
+            // A stuck file costs a poll nothing, and must not delay the others.
+            failuresInARow = Causes.find(thrown, PartialFailure.class).isPresent() ? 0 : failuresInARow + 1;
+            pollsToSkip = pollsToSkip(failuresInARow, interval);
         }
+    }
+
+    /** The pause doubles from the second failure on. */
+    static long pollsToSkip(int failuresInARow, Duration interval) {
+        long intervals = 1L << Math.min(Math.max(failuresInARow - 1, 0), 30);
+        return Math.max(Math.min(intervals, LONGEST_PAUSE.dividedBy(interval)) - 1, 0);
     }
 
     @Override

@@ -20,6 +20,11 @@ public enum Lineage {
         return column;
     }
 
+    /** Empty also for a column of the same name and another type, which is its owner's. */
+    static Optional<Lineage> of(Column candidate) {
+        return named(candidate.name()).filter(lineage -> lineage.column.type().equals(candidate.type()));
+    }
+
     public static Optional<Lineage> named(String name) {
         return Arrays.stream(values())
                 .filter(lineage -> lineage.column.name().equalsIgnoreCase(name))

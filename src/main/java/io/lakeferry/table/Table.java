@@ -10,14 +10,10 @@ import java.util.List;
 public record Table(TableName name, String id, List<Column> columns) {
     /** The columns that files fill. */
     public List<Column> dataColumns() {
-        return columns.stream()
-                .filter(column -> Lineage.named(column.name()).isEmpty())
-                .toList();
+        return columns.stream().filter(column -> Lineage.of(column).isEmpty()).toList();
     }
 
     public List<Lineage> lineage() {
-        return columns.stream()
-                .flatMap(column -> Lineage.named(column.name()).stream())
-                .toList();
+        return columns.stream().flatMap(column -> Lineage.of(column).stream()).toList();
     }
 }

@@ -12,9 +12,13 @@ import org.apache.camel.Message;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.component.sql.SqlConstants;
 import org.apache.camel.util.function.Suppliers;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs copies through the route in {@code copy-into.yaml}, whose comments describe these headers. */
 public final class CopyRoute {
+    private static final Logger LOG = LoggerFactory.getLogger(CopyRoute.class);
+
     static final String TABLE = "LakeferryTable";
     static final String BATCH_ID = "LakeferryBatchId";
     static final String SELECT = "LakeferrySelect";
@@ -34,7 +38,9 @@ public final class CopyRoute {
 
     /** The rows that the warehouse reported: 0 when it had loaded these parts before. */
     public long run(Copy copy) {
-        return warehouse.copy(copy, this::send);
+        long rows = warehouse.copy(copy, this::send);
+        LOG.debug("Copied {} rows into {} from {}", rows, copy.table(), copy.parts());
+        return rows;
     }
 
     /** The statement that the route builds, without its SAS. Only for a warehouse opened for a dry run. */

@@ -75,21 +75,14 @@ public final class Databricks implements Warehouse {
 
     @Override
     public Optional<String> tableId(TableName name) {
-        try {
-            String id = query(
-                            "DESCRIBE DETAIL " + dialect.name(name),
-                            eachRow(row -> Objects.requireNonNullElse(row.getString("id"), "")))
-                    .get(0);
-            if (id.isEmpty()) {
-                throw new Failure(name + " is not a Delta table, and COPY INTO loads no other kind.");
-            }
-            return Optional.of(id);
-        } catch (WarehouseFailure failure) {
-            if (failure.kind() == Kind.MISSING_TABLE || failure.kind() == Kind.MISSING_SCHEMA) {
-                return Optional.empty();
-            }
-            throw failure;
+        Optional<String> id =
+                unlessMissing("DESCRIBE DETAIL " + dialect.name(name), row -> Objects.toString(row.getString("id"), ""))
+                        .stream()
+                        .findFirst();
+        if (id.filter(String::isEmpty).isPresent()) {
+            throw new Failure(name + " is not a Delta table, and COPY INTO loads no other kind.");
         }
+        return id;
     }
 
     @Override
@@ -117,21 +110,34 @@ public final class Databricks implements Warehouse {
         });
     }
 
-    /** The Hive metastore has no information schema. There COPY itself refuses what does not fit. */
+    /** Only Unity Catalog has an information schema. Elsewhere COPY itself refuses what does not fit. */
     private List<Column> declaredColumns(TableName name) {
         String catalog = Objects.requireNonNull(name.catalog());
         if (catalog.equals("hive_metastore")) {
             return List.of();
         }
-        return query(
-                "SELECT column_name, full_data_type, is_nullable FROM " + dialect.identifier(catalog)
-                        + ".information_schema.columns WHERE table_schema = "
-                        + dialect.literal(Objects.requireNonNull(name.schema()))
-                        + " AND table_name = " + dialect.literal(name.table()),
-                eachRow(row -> new Column(
+        String sql = "SELECT column_name, full_data_type, is_nullable FROM " + dialect.identifier(catalog)
+                + ".information_schema.columns WHERE table_schema = "
+                + dialect.literal(Objects.requireNonNull(name.schema()))
+                + " AND table_name = " + dialect.literal(name.table());
+        return unlessMissing(
+                sql,
+                row -> new Column(
                         row.getString(1),
                         ColumnType.parse(row.getString(2)),
-                        row.getString(3).equals("YES"))));
+                        row.getString(3).equals("YES")));
+    }
+
+    /** No rows if the warehouse says that what the query reads does not exist. */
+    private <T> List<T> unlessMissing(String sql, ResultReader<T> rowReader) {
+        try {
+            return query(sql, eachRow(rowReader));
+        } catch (WarehouseFailure failure) {
+            if (failure.kind() == Kind.MISSING_TABLE || failure.kind() == Kind.MISSING_SCHEMA) {
+                return List.of();
+            }
+            throw failure;
+        }
     }
 
     @Override

@@ -59,13 +59,18 @@ final class DatabricksErrors {
                     "Authorization(PermissionMismatch|Failure)|AuthenticationFailed|Server failed to authenticate"
                             + "|not authorized to perform this operation|fs\\.azure\\.account\\.key"
                             + "|CLOUD_ACCESS_DENIED|NO_PARENT_EXTERNAL_LOCATION|on any file|Operation failed: .*, 40[13],",
-                    Kind.FINAL,
+                    Kind.BLOCKED,
                     "The warehouse cannot read the stage. Check the SAS's rights and expiry, the storage firewall, or"
                             + " the grant on the external location; the check command tests them."),
             new Rule(
                     "PERMISSION_DENIED|INSUFFICIENT_PERMISSIONS",
-                    Kind.FINAL,
+                    Kind.BLOCKED,
                     "A load needs SELECT and MODIFY on its table, and CREATE TABLE in warehouse.workSchema."),
+            // Storage that is busy has not lost the part, and an earlier attempt may still be committing it.
+            new Rule(
+                    "Operation failed: .*, (408|429|5\\d\\d),|ServerBusy|OperationTimedOut|SocketTimeoutException",
+                    Kind.RETRY,
+                    ""),
             new Rule(
                     "PATH_NOT_FOUND|FAILED_READ_FILE|FILE_NOT_EXIST|FileNotFoundException|MALFORMED_RECORD"
                             + "|CANNOT_READ_FILE_FOOTER|PARQUET_FAILED_READ_FOOTER|COPY_INTO_SOURCE_SCHEMA_INFERENCE",
@@ -77,7 +82,7 @@ final class DatabricksErrors {
     private static final List<Rule> TRANSPORT_RULES = List.of(
             new Rule(
                     "(?i)\\b(401|403)\\b|Unauthorized|Unauthenticated|invalid_client|Invalid access token",
-                    Kind.FINAL,
+                    Kind.BLOCKED,
                     "Databricks refused the login. Check warehouse.token, or warehouse.clientId and"
                             + " warehouse.clientSecret, and that this identity may use the warehouse."),
             new Rule(
@@ -88,12 +93,12 @@ final class DatabricksErrors {
                     ""),
             new Rule(
                     "(?i)\\b404\\b|RESOURCE_DOES_NOT_EXIST|ENDPOINT_NOT_FOUND",
-                    Kind.FINAL,
+                    Kind.BLOCKED,
                     "Check the httpPath in warehouse.url."),
             // The driver has tried these several times by itself.
             new Rule(
                     "UnknownHostException|ConnectException|Connection refused|SSLHandshakeException",
-                    Kind.FINAL,
+                    Kind.BLOCKED,
                     "Check the host in warehouse.url, and the network or proxy."));
 
     private DatabricksErrors() {}

@@ -103,6 +103,7 @@ final class DuckDbFile implements RouteDataSource.Backend {
         } else if (message.matches("(?s)Invalid Input Error.*|IO Error: (No files found|.*(?i:zstd|frame)).*")) {
             kind = Kind.PART_UNREADABLE;
         } else if (message.contains("No space left")) {
+            kind = Kind.BLOCKED;
             message += ". Free some space and run again; nothing is lost.";
         }
         return new WarehouseFailure(kind, "DuckDB: " + message, thrown);

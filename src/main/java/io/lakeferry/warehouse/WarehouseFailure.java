@@ -18,7 +18,9 @@ public final class WarehouseFailure extends Failure {
         ROWS_REFUSED,
         /** A staged part is gone or damaged. */
         PART_UNREADABLE,
-        /** Someone must act, on a token or a grant for instance. The same statement can then succeed. */
+        /** Someone must act on a login, a grant, the network or a disk. The same statement can then succeed. */
+        BLOCKED,
+        /** Any other error, which repeating will not mend. */
         FINAL
     }
 

@@ -15,6 +15,7 @@ import org.apache.camel.Route;
 import org.apache.camel.main.BaseMainSupport;
 import org.apache.camel.main.Main;
 import org.apache.camel.main.MainListenerSupport;
+import org.apache.camel.main.SimpleMainShutdownStrategy;
 import org.apache.camel.model.ModelCamelContext;
 import org.apache.camel.model.ProcessorDefinitionHelper;
 import org.apache.camel.model.RouteDefinition;
@@ -43,6 +44,8 @@ public final class Engine implements AutoCloseable {
     public Engine(Installation installation, Start start, List<String> chosen) {
         directory = installation.settings().directory();
         files = new RouteFiles(directory);
+        // The default adds a shutdown hook, which would hold up an exit that cannot wait.
+        main.setShutdownStrategy(new SimpleMainShutdownStrategy());
         main.bind("lakeferryInstallation", installation);
         main.setDefaultPropertyPlaceholderLocation("false");
         main.setInitialProperties(installation.settings().properties());
@@ -92,7 +95,12 @@ public final class Engine implements AutoCloseable {
     }
 
     private boolean canStart(CamelContext context, RouteDefinition route, Start start) {
-        String uri = context.resolvePropertyPlaceholders(route.getInput().getEndpointUri());
+        String uri;
+        try {
+            uri = context.resolvePropertyPlaceholders(route.getInput().getEndpointUri());
+        } catch (IllegalArgumentException unresolved) {
+            throw files.explain(String.valueOf(route.getId()), unresolved);
+        }
         String scheme = OptionsComponent.Address.parse(uri).scheme();
         // An unknown scheme is left for Camel to refuse.
         Object component = context.getComponent(scheme, true, false);

@@ -55,6 +55,10 @@ final class RouteFiles {
                 .or(() -> Causes.find(thrown, FailedToStartRouteException.class)
                         .map(FailedToStartRouteException::getRouteId))
                 .orElse("");
+        return explain(id, thrown);
+    }
+
+    UsageFailure explain(String id, Throwable thrown) {
         String where = fileOf.entrySet().stream()
                 .filter(route -> id.equals(route.getKey().getId()))
                 .map(route -> shown(route.getValue()) + ", route " + id + ": ")

@@ -48,6 +48,26 @@ class JarIT {
     }
 
     @Test
+    void namesThatTheLocaleCannotSpellKeepTheirOwnAddresses() throws Exception {
+        Desk desk = Desk.embedded(directory);
+        // Through sh, since this JVM's own locale may not spell them either.
+        String files =
+                "mkdir in; n=0; for name in '\\303\\245' '\\303\\270' '\\345' '\\370'; do n=$((n+1)); printf \"id\\n$n\\n\" > in/$(printf $name).csv; done";
+        assertThat(new ProcessBuilder("sh", "-c", files)
+                        .directory(directory.toFile())
+                        .start()
+                        .waitFor())
+                .isZero();
+
+        JarProcess.run(desk.with("LC_ALL", "C"), "load", "in", "--table", "t").ok("Loaded 4 files");
+        JarProcess.run(desk.with("LC_ALL", "C.UTF-8"), "load", "in", "--table", "t")
+                .ok("Nothing new");
+
+        assertThat(desk.rows("SELECT parse_filename(_source_file) FROM t ORDER BY id"))
+                .containsExactly("å.csv", "ø.csv", "%E5.csv", "%F8.csv");
+    }
+
+    @Test
     void sqlAndStatusWorkWhileRunServesAndSigtermEndsItCleanly() throws Exception {
         Desk desk = Desk.embedded(directory);
         desk.writeRoute("");

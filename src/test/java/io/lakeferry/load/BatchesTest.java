@@ -150,6 +150,43 @@ class BatchesTest {
     }
 
     @Test
+    void anOptionThatTheWarehouseCannotTakeSealsNothing() {
+        desk.write("a.csv", "id\n1\n");
+
+        desk.load("a.csv", "stageAs=original", "formatOptions.haeder=true").misused("haeder");
+
+        assertThat(desk.site().staged()).isEmpty();
+        desk.load("a.csv").ok("Created table");
+    }
+
+    @Test
+    void anotherOwnersNamesAreLeftToThem() {
+        desk.sql("CREATE TABLE t (id BIGINT, _batch_id BIGINT)");
+        desk.sql("CREATE TABLE t_rejects (mine INT)");
+        desk.write("a.csv", "id\n1\nx\n");
+
+        desk.load("a.csv", "maxRejects=1").failed("t_rejects is where rejected rows go");
+        assertThat(desk.ids()).isEmpty();
+
+        desk.sql("DROP TABLE t_rejects");
+        desk.load("a.csv", "maxRejects=1").ok();
+        assertThat(desk.rows("SELECT * FROM t")).containsExactly("1|null");
+    }
+
+    @Test
+    void filesThatFailedBeforeDoNotShareABatchWithNewOnes() {
+        desk.sql("CREATE TABLE t (id BIGINT CHECK (id > 0))");
+        desk.write("in/a.csv", "id\n0\n");
+        desk.load("in").failed();
+        desk.write("in/b.csv", "id\n1\n");
+
+        desk.load("in").failed("Loaded 1 file");
+
+        assertThat(desk.rows("SELECT outcome FROM lakeferry_history ORDER BY batch"))
+                .containsExactly("abandoned", "loaded", "abandoned");
+    }
+
+    @Test
     void refusesOptionsThatWouldBeIgnoredOrDoubleRows() {
         desk.load("in", "formatOptions.header=true").misused("only with stageAs=original");
         desk.load("in", "stageAs=original", "delimiter=;").misused("delimiter has no effect");

@@ -106,6 +106,32 @@ abstract class CrashContract {
         assertEachRowOnce("1", "2");
     }
 
+    @Test
+    void creditsABatchToTheTableThatWasCreatedAgainJustBeforeItsCopy() {
+        Interrupted.load(desk, Map.of(), "before copy 1", () -> {
+            desk.sql("DROP TABLE $t");
+            desk.sql("CREATE TABLE $t (id BIGINT, v STRING, _source_file STRING, _batch_id STRING, _loaded_at "
+                    + (desk.site().container() == null ? "TIMESTAMPTZ)" : "TIMESTAMP)"));
+        });
+        desk.withNewLedger().load("in").ok("Nothing new");
+
+        assertEachRowOnce("1", "2");
+    }
+
+    @Test
+    void goesOnAfterBatchesWereDeletedFromHistory() {
+        desk.load("in").ok();
+        desk.sql("DELETE FROM lakeferry_history WHERE table_name LIKE '%.$t'");
+        desk.load("in").failed("no longer holds batches");
+        desk.sql("DELETE FROM $t");
+
+        desk.run("reset", desk.table(), "--yes").ok();
+        desk.load("in").ok("Loaded 1 file");
+        desk.load("in").ok("Nothing new");
+
+        assertEachRowOnce("1", "2");
+    }
+
     private void assertEachRowOnce(String... ids) {
         assertThat(desk.ids()).containsExactly(ids);
         assertThat(desk.site().staged()).isEmpty();

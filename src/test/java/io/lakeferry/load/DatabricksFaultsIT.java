@@ -185,6 +185,27 @@ class DatabricksFaultsIT {
     }
 
     @Test
+    void aBatchThatFailsForAnUnknownReasonCanBeGivenUp() {
+        start(Protocol.THRIFT);
+        standIn.inject(copyIntoTarget(), 2, Fault.fail("0A000", "[COPY_INTO_UNSUPPORTED_FEATURE] Never."));
+
+        desk.load("in").failed("COPY_INTO_UNSUPPORTED_FEATURE", "retry --restage");
+        desk.run("retry", "--restage").ok("Loaded 1 file");
+
+        assertEachRowOnce();
+    }
+
+    @Test
+    void loadsWhereThereIsNoInformationSchema() {
+        start(Protocol.THRIFT);
+        standIn.inject("information_schema", 9, Fault.fail("42P01", "[TABLE_OR_VIEW_NOT_FOUND] columns"));
+
+        desk.load("in").ok("Created table");
+
+        assertEachRowOnce();
+    }
+
+    @Test
     void aFailedLookupIsNotTakenForAnAbsentTable() {
         start(Protocol.SEA);
         desk.load("in").ok();

@@ -62,9 +62,17 @@ class KnownFilesTest {
     void aLastRecordThatGrewFailsWithItsLine() {
         desk.write("in/a.csv", "id,v\n1,abc\n2,b\n");
 
-        desk.load("in").failed("a.csv", "line 2", "onResend");
+        desk.load("in").failed("a.csv", "line 2", "reset with --file");
 
         assertThat(desk.rows("SELECT id, v FROM t")).containsExactly("1|a");
+
+        desk.write("other.csv", "id,v\n9,z\n");
+        desk.load("other.csv").ok();
+        desk.sql("DELETE FROM t WHERE _source_file = '" + first + "'");
+        desk.run("reset", "t", "--file", "in/typo.csv", "--yes").misused("has loaded no file");
+        desk.run("reset", "t", "--file", "in/a.csv", "--yes").ok("would forget 1 file");
+        desk.run("load", "in", "other.csv", "--table", "t").ok("Loaded 1 file");
+        assertThat(desk.rows("SELECT id, v FROM t ORDER BY id")).containsExactly("1|abc", "2|b", "9|z");
     }
 
     @Test
@@ -98,7 +106,7 @@ class KnownFilesTest {
         desk.load("in", "onResend=skip").ok();
         desk.write("in/copy.csv", "id,v\n1,a\n2,b\n");
 
-        desk.load("in").failed("copy.csv was skipped, and has grown");
+        desk.load("in").failed("copy.csv begins with all the rows of " + first);
 
         assertThat(desk.ids()).containsExactly("1");
     }
@@ -123,6 +131,74 @@ class KnownFilesTest {
         desk.withNewLedger().run("load", "in", "--table", "u").ok("Loaded 1 file");
 
         assertThat(desk.rows("SELECT id FROM u ORDER BY id")).containsExactly("1", "2");
+    }
+
+    @Test
+    void aRenameCannotHideABatchThatHasLanded() {
+        desk.write("in/b.csv", "id,v\n2,b\n");
+        Interrupted.load(desk, Map.of(), "after copy 1", Interrupted.CRASH);
+        desk.sql("ALTER TABLE t RENAME TO u");
+
+        desk.run("load", "in", "--table", "u").failed("still staged under its old name, warehouse.main.t");
+        desk.run("load", "in", "--table", "u").failed("old name");
+        desk.sql("ALTER TABLE u RENAME TO t");
+        desk.load("in").ok();
+
+        assertThat(desk.ids()).containsExactly("1", "2");
+    }
+
+    @Test
+    void aRotatedLogLoadsEachRowOnce() throws IOException {
+        Files.move(desk.write("in/a.csv", "id,v\n1,a\n2,b\n"), first.resolveSibling("a.1.csv"));
+        desk.write("in/a.csv", "id,v\n3,c\n");
+
+        desk.withNewLedger().load("in").failed("a.1.csv begins with all the rows of " + first, "onResend=append_new");
+        desk.load("in", "onResend=append_new").ok("2 files, 2 rows");
+        Files.move(first.resolveSibling("a.1.csv"), first.resolveSibling("a.2.csv"));
+        Files.move(desk.write("in/a.csv", "id,v\n3,c\n4,d\n"), first.resolveSibling("a.1.csv"));
+        desk.load("in", "onResend=append_new").ok("1 file, 1 row");
+        desk.load("in").ok("Nothing new");
+
+        assertThat(desk.ids()).containsExactly("1", "2", "3", "4");
+    }
+
+    @Test
+    void cumulativeExportsThatArriveTogetherLoadEachRowOnce() {
+        desk.write("in/day1.csv", "id,v\r\n5,e");
+        desk.write("in/day2.csv", "id,v\r\n5,e\r\n6,f");
+        desk.write("in/day3.csv", "id,v\r\n5,e\r\n6,f\r\n7,g");
+
+        desk.run("load", "in/day*", "--table", "t", "--dry-run").failed("day2.csv begins with", "day3.csv begins with");
+        desk.load("in/day*", "onResend=append_new").ok("3 files, 3 rows");
+
+        assertThat(desk.ids()).containsExactly("1", "5", "6", "7");
+    }
+
+    @Test
+    void theDigestOfAFilesFirstLinesNeverChanges() {
+        assertThat(desk.rows("SELECT head FROM lakeferry_history"))
+                .containsExactly("98b391f2-fcdd-384e-b12b-0be0aeeade7b");
+    }
+
+    @Test
+    void aCopyOfAnEarlierVersionIsKnownToo() {
+        desk.write("in/a.csv", "id,v\n1,a\n2,b\n");
+        desk.load("in").ok();
+        desk.write("in/backup.csv", "id,v\n1,a");
+
+        desk.withNewLedger().load("in").failed("backup.csv holds the same rows");
+    }
+
+    @Test
+    void aFileIsNotSkippedForATwinThatNeverLands() throws IOException {
+        Path twin = desk.write("in/x.csv", "id,v\n5,e\n");
+        desk.write("in/y.csv", "id,v\n5,e\n");
+        Interrupted.load(desk, Map.of("onResend", "skip"), "before createIfAbsent 1", Interrupted.CRASH);
+        Files.delete(twin);
+
+        desk.load("in", "onResend=skip").ok();
+
+        assertThat(desk.ids()).containsExactly("1", "5");
     }
 
     @Test

@@ -16,16 +16,16 @@ import org.junit.jupiter.api.Test;
 class ManifestFormatTest {
     /** As version 1 stores it. Every later release must read this very text. */
     private static final String VERSION_1 = """
-            1,main.sales.orders,table-id,7,batch-id,feed,1,"/in/a,""1"".csv",10/1/1,10,sha-a,3,rows-a,2,1,\
+            1,main.sales.orders,table-id,7,batch-id,feed,1,"/in/a,""1"".csv",10/1/1,10,sha-a,head-a,3,rows-a,2,1,\
             "{""action"":""APPEND"",""files"":2,""versionBefore"":4,""parts"":[""p.csv.zst""],\
             ""rejectParts"":[""r.csv.zst""],""columns"":[""id"",""Total $""],\
             ""types"":[""BIGINT"",""DECIMAL(18,2)""],""lineage"":[""BATCH_ID""]}"
-            1,main.sales.orders,table-id,7,batch-id,feed,2,/in/b.csv,20/2/2,20,sha-b,5,rows-b,5,0,
+            1,main.sales.orders,table-id,7,batch-id,feed,2,/in/b.csv,20/2/2,20,sha-b,head-b,5,rows-b,5,0,
             """;
 
     private static final List<Manifest.File> FILES = List.of(
-            new Manifest.File("/in/a,\"1\".csv", "10/1/1", 10, "sha-a", 3, "rows-a", 2, 1),
-            new Manifest.File("/in/b.csv", "20/2/2", 20, "sha-b", 5, "rows-b", 5, 0));
+            new Manifest.File("/in/a,\"1\".csv", "10/1/1", 10, "sha-a", "head-a", 3, "rows-a", 2, 1),
+            new Manifest.File("/in/b.csv", "20/2/2", 20, "sha-b", "head-b", 5, "rows-b", 5, 0));
 
     private static Manifest manifest(List<Manifest.File> files, Cargo cargo) {
         Draft draft = new Draft(Manifest.Action.APPEND, "feed", files, cargo);
@@ -48,7 +48,8 @@ class ManifestFormatTest {
 
     @Test
     void readsBackABatchOfOriginalFiles() {
-        Manifest.File file = new Manifest.File("/in/名\n.csv", "s", 1, "sha", Copy.UNCOUNTED, "sha", Copy.UNCOUNTED, 0);
+        Manifest.File file =
+                new Manifest.File("/in/名\n.csv", "s", 1, "sha", "head", Copy.UNCOUNTED, "sha", Copy.UNCOUNTED, 0);
         Copy.AsGiven format = new Copy.AsGiven("CSV", Map.of("sep", "\t\"\\"), Map.of("mergeSchema", "true"));
         Manifest manifest = manifest(List.of(file), new Cargo(List.of("p.csv"), List.of(), List.of(), format));
 

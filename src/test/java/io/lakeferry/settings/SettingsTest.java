@@ -61,12 +61,13 @@ class SettingsTest {
                 .isEqualTo("h-" + System.getenv("PATH"));
         assertThatThrownBy(() -> bind("x.key={{env:LAKEFERRY_TEST_UNSET}}", Map.of()))
                 .isInstanceOf(UsageFailure.class)
-                .hasMessageContaining("x.key");
+                .hasMessageContaining("x.key refers to {{env:LAKEFERRY_TEST_UNSET}}");
     }
 
     @Test
     void wrongKeysAndValuesSayWhatIsRight() {
         assertThatThrownBy(() -> bind("x.host-name=h", Map.of())).hasMessageEndingWith("Did you mean x.hostName?");
+        assertThatThrownBy(() -> bind("y.hostName=h", Map.of())).hasMessageEndingWith("Did you mean x.hostName?");
         assertThatThrownBy(() -> bind("x.colour=red", Map.of())).hasMessageContaining("hostName, key, pause");
         assertThatThrownBy(() -> bind("x.pause=30", Map.of())).hasMessageContainingAll("x.pause=30", "30s");
         assertThatThrownBy(() -> bind("", Map.of("LAKEFERRY_SECRETS", "nowhere")))

@@ -27,13 +27,14 @@ class DatabricksErrorsTest {
             08S01                    | [UC_CLIENT_EXCEPTION] Relabelled                          | OUTCOME_UNKNOWN
             42P07                    | [TABLE_OR_VIEW_ALREADY_EXISTS] A rival was first          | OUTCOME_UNKNOWN
             42711                    | [COLUMN_ALREADY_EXISTS] The header repeats it             | ROWS_REFUSED
-            CONNECTION_ERROR         | Connect to 127.0.0.1:1 failed: Connection refused         | FINAL
+            CONNECTION_ERROR         | Connect to 127.0.0.1:1 failed: Connection refused         | BLOCKED
             HY008                    | Statement cancelled                                       | OUTCOME_UNKNOWN
             EXECUTE_STATEMENT_FAILED | Bad Gateway (HTTP 502)                                    | OUTCOME_UNKNOWN
             42704                    | [NO_SUCH_CATALOG_EXCEPTION] Catalog nope was not found    | FINAL
-            42501                    | [INSUFFICIENT_PERMISSIONS] see [TABLE_OR_VIEW_NOT_FOUND]  | FINAL
-            KD001                    | [FAILED_READ_FILE.NO_HINT] AuthorizationFailure, 403      | FINAL
+            42501                    | [INSUFFICIENT_PERMISSIONS] see [TABLE_OR_VIEW_NOT_FOUND]  | BLOCKED
+            KD001                    | [FAILED_READ_FILE.NO_HINT] AuthorizationFailure, 403      | BLOCKED
             KD001                    | [FAILED_READ_FILE.FILE_NOT_EXIST] It is gone              | PART_UNREADABLE
+            KD001                    | [FAILED_READ_FILE.NO_HINT] Operation failed: busy, 503, GET | RETRY
             23001                    | [DELTA_VIOLATE_CONSTRAINT_WITH_VALUES] code : 503         | ROWS_REFUSED
             """)
     void sortsByErrorClassFirst(String state, String message, Kind kind) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.lakeferry.failure.StopSignal;
+import io.lakeferry.ledger.Run;
 import io.lakeferry.testing.Desk;
 import io.lakeferry.testing.Outcome;
 import java.io.IOException;
@@ -126,7 +127,7 @@ class RoutesTest {
                       steps:
                         - to: lakeferry:stock
                 """.formatted(dropped.getParent()));
-        desk.run("run", "--once", "stock").ok("stock was left out");
+        desk.run("run", "--once", "stock").misused("stock was left out");
         StopSignal stop = new StopSignal();
 
         CompletableFuture<Outcome> serving = CompletableFuture.supplyAsync(() -> desk.run(null, stop, "run"));
@@ -134,14 +135,21 @@ class RoutesTest {
             awaitRows("t", 1);
             desk.write("in/b.csv", "id,v\n2,b\n");
             awaitRows("t", 2);
-            await().atMost(Duration.ofMinutes(1)).until(() -> Files.notExists(dropped));
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> Files.notExists(dropped) && hasRun(Run.State.FILES_FAILED));
         } finally {
             stop.request();
         }
 
-        serving.join().ok("Serving feed, stock");
+        serving.join().ok("Serving feed, stock", "Error: stock: ", "y.csv, line 2");
         assertThat(desk.rows("SELECT id FROM stock")).containsExactly("10");
         assertThat(bad).exists();
+    }
+
+    private boolean hasRun(Run.State state) {
+        try (Installation installation = desk.installation()) {
+            return installation.ledger().runs().recent(100).stream().anyMatch(run -> run.state() == state);
+        }
     }
 
     /** By the ledger, since a command of its own would take over the log. */
