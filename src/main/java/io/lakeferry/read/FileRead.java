@@ -3,6 +3,7 @@ package io.lakeferry.read;
 import io.lakeferry.read.format.Block;
 import io.lakeferry.read.format.Field;
 import io.lakeferry.read.format.Format;
+import io.lakeferry.read.format.Limits;
 import io.lakeferry.read.format.Records;
 import io.lakeferry.read.format.Row;
 import io.lakeferry.read.format.Shown;
@@ -85,6 +86,9 @@ final class FileRead implements Format.Members {
             choices = new LinkedHashMap<>(records.choices());
         }
         choices.entrySet().retainAll(records.choices().entrySet());
+        if (!data.hasRows() && !prefix.isEmpty()) {
+            notes.add(prefix + "No rows.");
+        }
         if (first == null) {
             return;
         }
@@ -105,6 +109,10 @@ final class FileRead implements Format.Members {
         rejected += tally.rejected;
         badRows.addAll(tally.badRows);
         if (tally.rows > 0) {
+            if ((members.size() + 1L) * slots.size() > Limits.MEMBER_COLUMNS) {
+                throw new BadFile(name + ": its tables have more than " + Limits.MEMBER_COLUMNS
+                        + " columns together, which is the limit. Unpack it, or split it.");
+            }
             binding.notes().forEach(note -> notes.add(prefix + note));
             binding.slots()
                     .forEach(slot -> mapping.add(new FileResult.Mapping(
@@ -165,7 +173,7 @@ final class FileRead implements Format.Members {
         } else if (rows + rejected > 0) {
             throw new BadFile(records.name() + ": its columns, " + Shown.some(List.copyOf(own.keySet()))
                     + ", differ from those before it in " + name
-                    + ". Send tables with other columns as files of their own.");
+                    + ". Send tables with other columns as files of their own, or pick files with entries.");
         }
         otherColumns = true;
         return slots;

@@ -95,7 +95,7 @@ class ArchiveTest {
         assertThat(read(kind, joined(file, file)).refusal()).contains("damaged");
 
         byte[] mixed = archive(kind, "x/m.csv", CSV, "README", "Dear all,\nthe data\n");
-        assertThat(read(kind, mixed).refusal()).contains("/README", "differ");
+        assertThat(read(kind, mixed).refusal()).contains("/README", "differ", "entries");
         assertThat(read(kind, mixed, "entries=m*.CSV").table()).isEqualTo(TABLE);
         assertThat(read(kind, mixed, "entries=*.txt").refusal()).contains("x/m.csv");
     }
