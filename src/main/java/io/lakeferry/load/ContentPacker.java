@@ -33,7 +33,7 @@ final class ContentPacker implements Packer {
         try (PushbackInputStream in = new PushbackInputStream(input.open(), Content.HEAD_BYTES)) {
             byte[] head = in.readNBytes(Content.HEAD_BYTES);
             in.unread(head);
-            current = Content.of(head).equals(Optional.of(Content.PARQUET)) ? parquet : rows;
+            current = Content.isParquet(head) ? parquet : rows;
             return chosen == null || chosen.equals(current)
                     ? current.read(new Opened(input.name(), in), ordinal, alreadyLoaded)
                     : Optional.empty();

@@ -3,9 +3,9 @@ package io.lakeferry.load;
 import io.lakeferry.failure.Causes;
 import io.lakeferry.read.BadFile;
 import io.lakeferry.read.FileResult;
+import io.lakeferry.read.FirstRejects;
 import io.lakeferry.read.Input;
 import io.lakeferry.read.RowsDigest;
-import io.lakeferry.read.StagedCsv;
 import io.lakeferry.read.Verdict;
 import io.lakeferry.read.parquet.ParquetReader;
 import io.lakeferry.warehouse.Copy;
@@ -15,7 +15,6 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -27,15 +26,14 @@ import org.jspecify.annotations.Nullable;
 /** Stages each Parquet file as one Parquet part: the file itself where that loses nothing. */
 final class ParquetPacker implements Packer {
     private static final int BUFFER_BYTES = 64 << 10;
-    private static final int REJECTS_SHOWN = 3;
 
     private final ParquetReader reader;
     private final Uploads uploads;
     private final Path copy;
     private final Consumer<Verdict.Ready> whenReady;
     private final PartWriter rejects;
-    private final List<String> firstRejects = new ArrayList<>();
     private final List<String> parts = new ArrayList<>();
+    private FirstRejects firstRejects = new FirstRejects();
 
     /** The footer comes last, so each file is first copied to this path. */
     ParquetPacker(ParquetReader reader, Uploads uploads, Path copy, Consumer<Verdict.Ready> whenReady) {
@@ -53,7 +51,7 @@ final class ParquetPacker implements Packer {
             save(input);
             return reader.read(input.name(), copy, ordinal, new Rejects()).map(result -> {
                 List<String> notes = new ArrayList<>(result.notes());
-                notes.addAll(firstRejects);
+                notes.addAll(firstRejects.notes());
                 return new FileResult(
                         result.rows(),
                         result.rejected(),
@@ -82,11 +80,7 @@ final class ParquetPacker implements Packer {
     private final class Rejects implements ParquetReader.Rejects {
         @Override
         public void write(byte[] bytes, int length) {
-            if (firstRejects.size() < REJECTS_SHOWN) {
-                StagedCsv.parse(Arrays.copyOf(bytes, length)).stream()
-                        .limit(REJECTS_SHOWN - firstRejects.size())
-                        .forEach(reject -> firstRejects.add("rejected line " + reject.get(1) + ": " + reject.get(2)));
-            }
+            firstRejects.write(bytes, length);
             rejects.write(bytes, length);
         }
 
@@ -118,7 +112,7 @@ final class ParquetPacker implements Packer {
 
     private void dropRejects() {
         rejects.dropFile();
-        firstRejects.clear();
+        firstRejects = new FirstRejects();
     }
 
     @Override

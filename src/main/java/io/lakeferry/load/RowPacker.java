@@ -2,12 +2,11 @@ package io.lakeferry.load;
 
 import io.lakeferry.read.BatchReader;
 import io.lakeferry.read.FileResult;
+import io.lakeferry.read.FirstRejects;
 import io.lakeferry.read.Input;
 import io.lakeferry.read.RowsDigest;
-import io.lakeferry.read.StagedCsv;
 import io.lakeferry.read.Verdict;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -17,8 +16,6 @@ import org.jspecify.annotations.Nullable;
 final class RowPacker implements Packer {
     /** Leaves three quarters of COPY's limit to the last file. */
     private static final int PARTS_BEFORE_LAST_FILE = 250;
-
-    private static final int REJECTS_SHOWN = 3;
 
     private final BatchReader reader;
     private final Consumer<Verdict.Ready> whenReady;
@@ -34,18 +31,14 @@ final class RowPacker implements Packer {
 
     @Override
     public Optional<FileResult> read(Input input, int ordinal, @Nullable RowsDigest alreadyLoaded) {
-        List<String> firstRejects = new ArrayList<>();
+        FirstRejects firstRejects = new FirstRejects();
         Optional<FileResult> read = reader.read(input, ordinal, alreadyLoaded, rows, (bytes, length) -> {
-            if (firstRejects.size() < REJECTS_SHOWN) {
-                StagedCsv.parse(Arrays.copyOf(bytes, length)).stream()
-                        .limit(REJECTS_SHOWN - firstRejects.size())
-                        .forEach(reject -> firstRejects.add("rejected line " + reject.get(1) + ": " + reject.get(2)));
-            }
+            firstRejects.write(bytes, length);
             rejects.write(bytes, length);
         });
         return read.map(result -> {
             List<String> notes = new ArrayList<>(result.notes());
-            notes.addAll(firstRejects);
+            notes.addAll(firstRejects.notes());
             return new FileResult(
                     result.rows(), result.rejected(), result.digest(), result.mapping(), notes, result.choices());
         });

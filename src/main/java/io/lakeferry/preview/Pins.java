@@ -96,6 +96,10 @@ public final class Pins {
     }
 
     private void addTypes() {
+        if (group.files().stream()
+                .allMatch(file -> "parquet".equals(file.result().choices().get("format")))) {
+            return;
+        }
         List<Preview.Profile> safe = given.contains("types")
                 ? List.of()
                 : group.columns().stream().filter(this::isSafe).toList();

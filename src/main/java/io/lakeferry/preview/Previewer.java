@@ -2,30 +2,29 @@ package io.lakeferry.preview;
 
 import io.lakeferry.read.BadFile;
 import io.lakeferry.read.BatchReader;
+import io.lakeferry.read.Content;
 import io.lakeferry.read.FileResult;
+import io.lakeferry.read.FirstRejects;
 import io.lakeferry.read.Input;
 import io.lakeferry.read.ReadOptions;
-import io.lakeferry.read.RowSink;
-import io.lakeferry.read.StagedCsv;
 import io.lakeferry.read.Verdict;
+import io.lakeferry.read.parquet.ParquetPreview;
 import io.lakeferry.source.Source;
 import io.lakeferry.source.SourceFile;
 import io.lakeferry.table.Column;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.commons.io.input.ProxyInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads files as a load into a new table does, with a tally in place of the stage. */
 public final class Previewer {
-    private static final int REJECTS_SHOWN = 3;
-
     /** Hears how many bytes of a pass over the files are read, and may throw to end it. */
     @FunctionalInterface
     public interface Progress {
@@ -57,11 +56,14 @@ public final class Previewer {
 
     /** Gives the files that have other columns. They belong in another table, so they borrow no proof from these. */
     private List<SourceFile> readGroup(List<SourceFile> files) {
-        BatchReader reader = new BatchReader(options, null, Map.of());
+        ParquetPreview parquet = isParquet(files.get(0)) ? new ParquetPreview(options) : null;
+        BatchReader reader = parquet == null
+                ? new BatchReader(options, null, Map.of())
+                : new BatchReader(options, null, Map.of(), parquet);
         List<SourceFile> others = new ArrayList<>();
         List<SourceFile> toRead = files;
         while (true) {
-            Pass pass = new Pass(toRead);
+            Pass pass = new Pass(toRead, parquet);
             toRead.forEach(file -> pass.read(reader, file, others));
             if (reader.finish() instanceof Verdict.Ready ready) {
                 if (!pass.files.isEmpty()) {
@@ -73,32 +75,50 @@ public final class Previewer {
         }
     }
 
+    private static boolean isParquet(SourceFile file) {
+        try (InputStream in = file.open()) {
+            return Content.isParquet(in.readNBytes(Content.HEAD_BYTES));
+        } catch (IOException unreadable) {
+            // The reader meets the same error, and reports it.
+            return false;
+        }
+    }
+
     private final class Pass {
         private final TableTally tally = new TableTally(rowsToKeep);
         private final List<SourceFile> good = new ArrayList<>();
         private final List<Preview.File> files = new ArrayList<>();
         private final long bytesToRead;
+        private final @Nullable ParquetPreview parquet;
         private long bytesRead;
 
-        Pass(List<SourceFile> toRead) {
+        Pass(List<SourceFile> toRead, @Nullable ParquetPreview parquet) {
+            this.parquet = parquet;
             bytesToRead = toRead.stream().mapToLong(SourceFile::size).sum();
         }
 
         void read(BatchReader reader, SourceFile file, List<SourceFile> others) {
+            if (isParquet(file) != (parquet != null)) {
+                others.add(file);
+                return;
+            }
             // A tally of its own, since the rows of a file that fails must not count.
             TableTally rows = new TableTally(rowsToKeep);
-            List<String> rejects = new ArrayList<>();
+            FirstRejects rejects = new FirstRejects();
             try {
-                FileResult result = reader.read(watched(file), files.size() + 1, null, rows, firstOf(rejects))
+                FileResult result = reader.read(watched(file), files.size() + 1, null, rows, rejects)
                         .orElse(null);
-                if (result == null) {
+                if (result == null || (parquet != null && parquet.hadOtherColumns())) {
                     others.add(file);
                 } else if (result.rows() == 0) {
                     withoutRows.add(file.name());
                 } else {
                     tally.addAll(rows);
                     good.add(file);
-                    files.add(new Preview.File(file.name(), file.size(), result, rejects, rows.checksum()));
+                    if (parquet != null) {
+                        parquet.keep();
+                    }
+                    files.add(new Preview.File(file.name(), file.size(), result, rejects.notes(), rows.checksum()));
                 }
             } catch (BadFile problem) {
                 failed.add(new Preview.FailedFile(file.name(), problem));
@@ -118,7 +138,8 @@ public final class Previewer {
             List<Preview.Profile> columns = new ArrayList<>();
             for (Column column : ready.columns()) {
                 List<String> names = List.copyOf(fields.getOrDefault(column.name(), Set.of()));
-                columns.add(tally.column(columns.size()).profile(column, names, rows));
+                columns.add(tally.column(columns.size())
+                        .profile(parquet == null ? column : parquet.real(column), names, rows));
             }
             List<String> warnings = new ArrayList<>(ready.warnings());
             warnings.addAll(twins());
@@ -157,15 +178,5 @@ public final class Previewer {
                 }
             };
         }
-    }
-
-    private static RowSink firstOf(List<String> rejects) {
-        return (bytes, length) -> {
-            if (rejects.size() < REJECTS_SHOWN) {
-                StagedCsv.parse(Arrays.copyOf(bytes, length)).stream()
-                        .limit(REJECTS_SHOWN - rejects.size())
-                        .forEach(reject -> rejects.add("rejected line " + reject.get(1) + ": " + reject.get(2)));
-            }
-        };
     }
 }

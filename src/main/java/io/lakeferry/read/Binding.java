@@ -93,13 +93,14 @@ public record Binding(
 
     private static Slot slot(
             Field field, String name, @Nullable Column existing, @Nullable ColumnType declared, boolean allText) {
-        Column column = existing != null ? existing : new Column(name, declared != null ? declared : ColumnType.STRING);
+        ColumnType type = declared != null ? declared : allText ? ColumnType.STRING : field.type();
+        Column column = existing != null ? existing : new Column(name, type != null ? type : ColumnType.STRING);
         return new Slot(
                 field,
                 column,
                 declared != null && declared.kind() != ColumnType.Kind.STRING
                         ? Slot.Typing.DECLARED
-                        : existing != null || declared != null || allText ? Slot.Typing.KNOWN : Slot.Typing.GUESSED);
+                        : existing != null || type != null ? Slot.Typing.KNOWN : Slot.Typing.GUESSED);
     }
 
     private static List<Matching.Named> named(List<Field> fields) {
@@ -136,7 +137,10 @@ public record Binding(
             Column column = slot.column();
             if (column.type().kind() == ColumnType.Kind.OTHER) {
                 return "column " + column.name() + " has the type " + column.type()
-                        + ", whose values Lakeferry cannot check. Leave it out with exclude, or load it into a text column.";
+                        + (slot.field().type() == null
+                                ? ", whose values Lakeferry cannot check. Leave it out with exclude, or load it into a text column."
+                                : ", which loads only from a Parquet file that is not packed. Unpack the file, leave the column out with exclude, or make it text with types="
+                                        + column.name() + ":string.");
             } else if (!names.add(column.name())) {
                 return "two fields would fill column " + column.name()
                         + ". Change rename, or leave one out with exclude.";

@@ -80,6 +80,10 @@ public enum Content {
                 .findFirst();
     }
 
+    public static boolean isParquet(byte[] head) {
+        return of(head).equals(Optional.of(PARQUET));
+    }
+
     /** Whether the bytes have a NUL and control characters that no text uses, not even as delimiters. */
     static boolean isBinary(byte[] head) {
         int nuls = 0;

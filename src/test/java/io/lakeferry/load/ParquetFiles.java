@@ -12,10 +12,10 @@ import java.sql.SQLException;
 import java.sql.Statement;
 
 /** Parquet files for tests, written by DuckDB. */
-final class ParquetFiles {
+public final class ParquetFiles {
     private ParquetFiles() {}
 
-    static Path write(Desk desk, String name, String query, String... options) {
+    public static Path write(Desk desk, String name, String query, String... options) {
         Path file = desk.write(name, "");
         try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
                 Statement statement = connection.createStatement()) {
@@ -28,7 +28,7 @@ final class ParquetFiles {
         }
     }
 
-    static byte[] bytes(Path file) {
+    public static byte[] bytes(Path file) {
         try {
             return Files.readAllBytes(file);
         } catch (IOException failed) {

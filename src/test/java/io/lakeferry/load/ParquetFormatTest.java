@@ -7,6 +7,7 @@ import io.lakeferry.read.FileResult;
 import io.lakeferry.read.Input;
 import io.lakeferry.read.ReadOptions;
 import io.lakeferry.read.StagedCsv;
+import io.lakeferry.read.parquet.ParquetPreview;
 import io.lakeferry.testing.Desk;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -17,7 +18,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Parquet as an archive or a preview reads it. */
+/** Parquet as a preview reads it. */
 class ParquetFormatTest {
     private record Opened(String name, InputStream open) implements Input {}
 
@@ -29,7 +30,7 @@ class ParquetFormatTest {
                 "SELECT * FROM (VALUES ('007', [{'a': 1}], 'ab'::BLOB), ('', NULL, NULL), (NULL, NULL, NULL))");
         ByteArrayOutputStream staged = new ByteArrayOutputStream();
 
-        FileResult result = new BatchReader(new ReadOptions(), null, Map.of())
+        FileResult result = new BatchReader(new ReadOptions(), null, Map.of(), new ParquetPreview(new ReadOptions()))
                 .read(
                         new Opened("a.parquet", new ByteArrayInputStream(ParquetFiles.bytes(file))),
                         1,

@@ -1,20 +1,24 @@
 package io.lakeferry.read.parquet;
 
-import io.lakeferry.read.BadFile;
-import io.lakeferry.read.Binding;
 import io.lakeferry.read.ReadOptions;
 import io.lakeferry.read.format.Field;
 import io.lakeferry.read.format.Format;
+import io.lakeferry.table.Column;
+import io.lakeferry.table.ColumnType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
 
-/** Parquet as rows of typed cells, for a file inside an archive and for a preview. */
+/** Parquet as rows of typed cells, for a file that is compressed, encrypted or in an archive. */
 public final class ParquetFormat implements Format {
     static final Map<String, String> CHOICES = Map.of("format", "parquet");
 
@@ -26,21 +30,44 @@ public final class ParquetFormat implements Format {
 
     @Override
     public void read(String name, InputStream in, Members members) throws IOException {
+        read(name, in, members, columns -> true, type -> type.kind() == ColumnType.Kind.OTHER ? type : null);
+    }
+
+    /**
+     * Reads the rows, if they are wanted.
+     *
+     * @param wanted is given the columns of a new table for the file
+     * @param cellType gives the type as which the cells of such a column are read, or null to guess it
+     */
+    void read(
+            String name,
+            InputStream in,
+            Members members,
+            Predicate<List<Column>> wanted,
+            Function<ColumnType, @Nullable ColumnType> cellType)
+            throws IOException {
         // Only its owner may look into this folder, since the file may have been encrypted.
         Path folder = Files.createTempDirectory("lakeferry-");
         try (Engine engine = new Engine()) {
             Path copy = folder.resolve("parquet.scratch");
             Files.copy(in, copy);
             ParquetFile file = ParquetFile.open(engine, name, copy);
-            List<Field> fields = Element.fields(file.columns());
-            List<Integer> wanted = Binding.of(fields, options.naming(), null).slots().stream()
-                    .map(slot -> slot.field().position())
-                    .toList();
-            if (wanted.isEmpty()) {
-                throw new BadFile(name + ": no column is left to load. Check exclude.");
+            Plan plan = new Plan(file, options, null, Set.of());
+            if (file.footer().rows() > 0 && !wanted.test(plan.columns())) {
+                return;
             }
-            Survey.of(file, wanted, Set.of());
-            try (ParquetRecords records = new ParquetRecords(file, wanted, fields)) {
+            List<Field> fields = new ArrayList<>(Element.fields(file.columns()));
+            for (Passage passage : plan.passages) {
+                int position = passage.position();
+                fields.set(
+                        position,
+                        new Field(
+                                position,
+                                fields.get(position).text(),
+                                cellType.apply(passage.column().type())));
+            }
+            List<Integer> shown = plan.passages.stream().map(Passage::position).toList();
+            try (ParquetRecords records = new ParquetRecords(file, shown, fields)) {
                 members.accept(records);
             }
         } finally {
