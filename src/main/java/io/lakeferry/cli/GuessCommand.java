@@ -6,7 +6,6 @@ import io.lakeferry.load.LakeferryComponent;
 import io.lakeferry.load.Words;
 import io.lakeferry.preview.Pins;
 import io.lakeferry.preview.Preview;
-import io.lakeferry.preview.Respelling;
 import io.lakeferry.preview.RouteFile;
 import io.lakeferry.preview.RouteNames;
 import io.lakeferry.preview.Setting;
@@ -64,18 +63,17 @@ final class GuessCommand extends Subcommand {
             throw new UsageFailure(
                     "A route has one source. Name a folder, or put the glob in quotes, as in guess 'in/*.csv'.");
         }
-        HandSource typed = new HandSource(List.of(source), options);
-        String path = typed.addresses().get(0).path();
+        HandSource hand = new HandSource(List.of(source), options);
+        Address from = hand.addresses().get(0);
+        String path = from.path();
         String target = LakeferryComponent.target(table != null ? table : RouteNames.table(path))
                 .toString();
         RouteOutput file = new RouteOutput(session.directory(), output, force);
 
-        Look look = new Look(session, typed);
+        Look look = new Look(session, hand);
         Preview preview = look.read(Map.of(), 0);
         look.report(preview);
         Preview.Group group = onlyGroup(preview);
-        HandSource hand = fitForRoute(session, typed, group);
-        Address from = hand.addresses().get(0);
         Set<String> given = hand.given().stream().map(HandSource.Given::name).collect(Collectors.toSet());
         List<Setting> pins = Pins.of(group, given, further -> look.read(further, 0));
 
@@ -100,22 +98,6 @@ final class GuessCommand extends Subcommand {
                                 + " in application.properties: the route holds only a placeholder for it."));
         session.terminal().say("Next: " + file.nextStep(id));
         return Main.OK;
-    }
-
-    /** The source in words that a route can hold, if it needs others and they give the same table. */
-    private static HandSource fitForRoute(Session session, HandSource typed, Preview.Group group) {
-        String path = typed.addresses().get(0).path();
-        Map<String, String> respelled = new LinkedHashMap<>();
-        typed.given().forEach(option -> respelled.put(option.name(), Respelling.option(option.name(), option.value())));
-        boolean sameOptions =
-                typed.given().stream().allMatch(option -> option.value().equals(respelled.get(option.name())));
-        for (String other : Respelling.paths(path)) {
-            HandSource source = new HandSource(List.of(other), respelled);
-            if (!(other.equals(path) && sameOptions) && Look.loadsAs(session, source, group)) {
-                return source;
-            }
-        }
-        return typed;
     }
 
     private static Preview.Group onlyGroup(Preview preview) {

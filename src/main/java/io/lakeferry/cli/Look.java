@@ -32,16 +32,6 @@ final class Look {
         }
     }
 
-    /** Whether another way to name the files and options gives this table. */
-    static boolean loadsAs(Session session, HandSource other, Preview.Group group) {
-        try {
-            return new Look(session, other).read(Map.of(), 0).loadsAs(group);
-        } catch (Failure namesOtherFiles) {
-            session.stop().check();
-            return false;
-        }
-    }
-
     Preview read(Map<String, String> furtherOptions, int rows) {
         ReadOptions options = source.readOptions(furtherOptions);
         return Previewer.read(listing, options, rows, (done, total) -> {

@@ -2,12 +2,14 @@ package io.lakeferry.preview;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lakeferry.settings.OptionsComponent.Address;
 import io.lakeferry.testing.Desk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
@@ -17,27 +19,37 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.ShrinkingMode;
+import org.apache.camel.CamelContext;
 import org.apache.camel.impl.DefaultCamelContext;
+import org.apache.camel.support.EndpointHelper;
+import org.apache.camel.util.URISupport;
 import org.apache.commons.io.file.PathUtils;
 
 /** Text that means something to YAML, to a URI or to Camel's placeholders stays text in a guessed route. */
 class AnyTextTest {
     private static final List<String> PIECES = List.of(
             "\"", "'", "#", " #", "&", "&a=", "{{", "}}", "{{a}}", "${", "${body}", "\t", "\n", ",", ":", ": ", "%",
-            "%41", "+", " ", "\\", "?", "RAW(", ")", "=", "|", "- ", "*", "!", "@", "~", "null", "a", "\u001B");
+            "%41", "+", " ", "\\", "?", "RAW(", ")", "=", "|", "- ", "*", "!", "@", "~", "null", "a", "\u001B", "{{?",
+            ")&", "?a=", "ESC(", "RAW{", "{", "}", "[", "]", "(", "/", ";", "é", "\u00A0");
 
-    private static final EndpointText TEXT = new EndpointText(new DefaultCamelContext());
+    private static final CamelContext CAMEL = new DefaultCamelContext();
 
-    @Property(tries = 1000, seed = "3")
-    void aValueHasASpelling(@ForAll("values") String value) {
-        assertThat(TEXT.value(value)).isPresent();
+    @Property(tries = 3000, seed = "3")
+    void aSpellingPassesCamelsStepsUnchanged(@ForAll("text") String path, @ForAll("text") String value) {
+        String uri = "a:" + Address.spell(path) + "?secret=RAW({{sys:unset:&%}})&value=" + Address.spell(value);
+
+        String resolved =
+                EndpointHelper.resolveEndpointUriPropertyPlaceholders(CAMEL, URISupport.textBlockToSingleLine(uri));
+
+        assertThat(EndpointHelper.normalizeEndpointUri(resolved)).startsWith("a:");
+        assertThat(Address.parse(resolved)).isEqualTo(new Address("a", path, Map.of("secret", "&%", "value", value)));
     }
 
     @Property(tries = 20, seed = "7", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
     void theRouteLoadsTheSameValues(
             @ForAll("fileNames") String fileName,
             @ForAll("delimiters") String delimiter,
-            @ForAll("names") String header,
+            @ForAll("text") String header,
             @ForAll("nulls") String nullIf)
             throws IOException {
         Path directory = Files.createTempDirectory("guess");
@@ -68,37 +80,27 @@ class AnyTextTest {
         }
     }
 
-    /** Without what guess refuses in a value: a control character, and three sequences that Camel keeps for itself. */
-    @Provide
-    Arbitrary<String> values() {
-        return names().filter(text -> !text.matches("(?s).*([\\t\\e]|\\\\\\n).*"));
-    }
-
-    @Provide
-    Arbitrary<String> names() {
-        return text().filter(text -> !text.contains("{{?") && !text.matches("(?s).*\\)\\s*&.*"));
-    }
-
-    /** Without the wildcards, which would make it a glob. */
+    /** Without the wildcards, which would make it a glob, and the slash. */
     @Provide
     Arbitrary<String> fileNames() {
-        return text().filter(text -> !text.contains("*") && !text.contains("?"));
+        return text().filter(text -> !text.contains("*") && !text.contains("?") && !text.contains("/"));
     }
 
     @Provide
     Arbitrary<String> delimiters() {
         return Arbitraries.oneOf(
                 Arbitraries.of("\t", "#", "&", ":"),
-                values().filter(text -> !text.contains("\n") && !text.contains("\"")));
+                text().filter(text -> !text.contains("\n") && !text.contains("\"")));
     }
 
     /** One value of nullIf: commas part them, and spaces around them do not count. */
     @Provide
     Arbitrary<String> nulls() {
-        return values().filter(text -> !text.contains(",")).map(text -> "<" + text + ">");
+        return text().filter(text -> !text.contains(",")).map(text -> "<" + text + ">");
     }
 
-    private static Arbitrary<String> text() {
+    @Provide
+    Arbitrary<String> text() {
         return Arbitraries.of(PIECES).list().ofMinSize(1).ofMaxSize(5).map(pieces -> String.join("", pieces));
     }
 

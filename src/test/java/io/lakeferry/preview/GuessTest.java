@@ -110,13 +110,11 @@ class GuessTest {
         desk.write("empty.csv", "id,due\n");
         desk.write("mixed/a.csv", "id,v\n1,2\n");
         desk.write("mixed/b.csv", "no,w\n1,2\n");
-        desk.write("odd?name=1.csv", "id,v\n1,2\n");
 
         desk.run("guess", "ambiguous.csv", "-o", "r.yaml").failed("dateFormat", "No route was written");
         desk.run("guess", "empty.csv", "-o", "r.yaml").failed("no row to guess from");
         desk.run("guess", "mixed", "-o", "r.yaml").failed("different columns", "mixed/a.csv", "mixed/b.csv");
         desk.run("guess", "mixed/a.csv", "mixed/b.csv", "-o", "r.yaml").misused("glob in quotes");
-        desk.run("guess", "odd?name=1.csv", "-o", "r.yaml").misused("A route cannot hold", "glob");
         desk.run("guess", "mixed/a.csv", "-o", "r").misused("-o r.yaml");
         assertThat(desk.directory().resolve("r.yaml")).doesNotExist();
     }
@@ -167,6 +165,21 @@ class GuessTest {
 
         assertThat(desk.rows("SELECT name FROM a UNION SELECT name FROM b ORDER BY 1"))
                 .containsExactly("Ada", "Alan");
+    }
+
+    @Test
+    void onlyOddTextIsEncoded() {
+        desk.write("odd?name=1.csv", "id,v\n1,2\n");
+        desk.write("Größen 2/a.csv", "id,v\n1,2\n");
+
+        desk.run("guess", "Größen 2/*.{csv,tsv}", "--set", "nullIf=N/A, -").ok("inbox:Größen 2/*.{csv,tsv}", "N/A, -");
+        desk.write(
+                "r.yaml",
+                desk.run("guess", "odd?name=1.csv", "--set", "settle=0s")
+                        .ok("inbox:ESC(odd~3Fname~3D1.csv)")
+                        .out());
+        desk.run("run", "--once", "r.yaml").ok("1 row");
+        desk.run("preview", "inbox:ESC(100~)").misused("the path", "~7E");
     }
 
     @Test
