@@ -89,7 +89,7 @@ final class Plan {
         return new Table(
                 target.name(),
                 target.id(),
-                target.columns().stream()
+                target.dataColumns().stream()
                         .map(column -> new Column(column.name(), ColumnType.STRING, column.nullable()))
                         .toList());
     }
