@@ -163,6 +163,7 @@ final class FileRead implements Format.Members {
                 ? context.knowledge().slots()
                 : members.get(0).sheet().slots();
         List<Slot> slots = order.stream()
+                .filter(slot -> readsAlike(slot, own.get(slot.column().name())))
                 .map(slot -> own.get(slot.column().name()))
                 .filter(Objects::nonNull)
                 .toList();
@@ -177,6 +178,13 @@ final class FileRead implements Format.Members {
         }
         otherColumns = true;
         return slots;
+    }
+
+    /** A file that brings its own types shares a new table's first batch only with files of the same types. */
+    private static boolean readsAlike(Slot first, @Nullable Slot later) {
+        return later != null
+                && first.column().type().equals(later.column().type())
+                && (first.typing() == Slot.Typing.GUESSED) == (later.typing() == Slot.Typing.GUESSED);
     }
 
     String name() {

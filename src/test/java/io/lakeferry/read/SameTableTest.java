@@ -65,6 +65,23 @@ class SameTableTest {
     }
 
     @Test
+    void parquetInAnArchive() throws IOException {
+        desk.write("a.zip", zipped(SCALARS));
+
+        sameTable("a.zip", SCALAR_TYPES);
+    }
+
+    @Test
+    void anotherArchivesTypesRoundNothing() throws IOException {
+        desk.write("in/a.zip", zipped("SELECT 1 AS id, 1 AS v"));
+        desk.write("in/b.zip", zipped("SELECT 2 AS id, 1.5 AS v"));
+        desk.write("in/c.csv", "id,v\n3,2.5\n");
+
+        desk.load("in").failed("b.zip", "c.csv", "would be rounded");
+        assertThat(desk.ids()).containsExactly("1");
+    }
+
+    @Test
     void nestedParquetInAnArchiveIsRefusedByName() throws IOException {
         desk.write("a.zip", zipped(NESTED));
 

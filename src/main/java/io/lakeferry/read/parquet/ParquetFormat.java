@@ -13,10 +13,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.apache.commons.io.FileUtils;
-import org.jspecify.annotations.Nullable;
 
 /** Parquet as rows of typed cells, for a file that is compressed, encrypted or in an archive. */
 public final class ParquetFormat implements Format {
@@ -30,21 +29,21 @@ public final class ParquetFormat implements Format {
 
     @Override
     public void read(String name, InputStream in, Members members) throws IOException {
-        read(name, in, members, columns -> true, type -> type.kind() == ColumnType.Kind.OTHER ? type : null);
+        read(name, in, members, columns -> true, type -> type);
     }
 
     /**
      * Reads the rows, if they are wanted.
      *
      * @param wanted is given the columns of a new table for the file
-     * @param cellType gives the type as which the cells of such a column are read, or null to guess it
+     * @param cellType gives the type as which the cells of such a column are read
      */
     void read(
             String name,
             InputStream in,
             Members members,
             Predicate<List<Column>> wanted,
-            Function<ColumnType, @Nullable ColumnType> cellType)
+            UnaryOperator<ColumnType> cellType)
             throws IOException {
         // Only its owner may look into this folder, since the file may have been encrypted.
         Path folder = Files.createTempDirectory("lakeferry-");
