@@ -135,7 +135,7 @@ class BatchReaderTest {
     void refusesAFileWhoseLastLoadedRecordGrew() {
         Batch first = Batch.with().read("id,v\n1,a\n2,b");
         assertThat(Batch.with().after(first).read("id,v\n1,a\n2,bc\n3,d\n").refusal())
-                .contains("line 3", "grown", "onResend");
+                .contains("line 3", "grown", "reset with --file");
         assertThat(Batch.with().after(first).read("id,v\n1,a\n2,b\n").result().rows())
                 .isZero();
     }
