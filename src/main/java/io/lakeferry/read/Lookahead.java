@@ -1,6 +1,7 @@
 package io.lakeferry.read;
 
 import io.lakeferry.read.format.Block;
+import io.lakeferry.read.format.Limits;
 import io.lakeferry.read.format.Records;
 import io.lakeferry.read.format.Row;
 import java.util.ArrayDeque;
@@ -22,6 +23,7 @@ final class Lookahead {
     private final boolean blanksAreRows;
     private final Consumer<Row> next;
     private final Deque<Held> held = new ArrayDeque<>();
+    private long heldChars;
     private long blanksBelow;
     private long blanksPassed;
     private boolean released;
@@ -90,12 +92,22 @@ final class Lookahead {
     /** Returns a row that is free to be filled again, if there is one. */
     private @Nullable Row hold(Row row, long moreBlanks) {
         held.add(new Held(row, blanksBelow + moreBlanks));
+        heldChars += row.length();
         blanksBelow = 0;
-        return held.size() > depth ? release() : null;
+        Row spare = held.size() > depth ? release() : null;
+        if (heldChars > Limits.FOOTER_CHARS) {
+            throw BadFile.at(
+                    records.name(),
+                    row.line(),
+                    "the rows that skipFooter holds back are longer than the limit of " + Limits.FOOTER_CHARS
+                            + " characters together. Lower skipFooter, or remove the footer from the file.");
+        }
+        return spare;
     }
 
     private Row release() {
         Held oldest = held.remove();
+        heldChars -= oldest.row().length();
         released = true;
         blanksPassed += oldest.blanksAbove();
         for (long above = blanksAreRows ? oldest.blanksAbove() : 0; above > 0; above--) {

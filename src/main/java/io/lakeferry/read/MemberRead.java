@@ -15,6 +15,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -27,6 +28,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class MemberRead {
     private static final int OVERSIZE_CHARS = 2 * Limits.BLOCK_CHARS;
+
+    /** Short rows of a wide table, and exponents, can stage a thousand times their size. */
+    private static final int MOST_WAITING_BYTES = 8 * Limits.BLOCK_CHARS;
+
     private static final int BLOCKS_PER_BELIEF = 32;
 
     private final FileRead file;
@@ -38,7 +43,7 @@ final class MemberRead {
     private final Tally tally;
     private final Conventions.Sheet sheet;
     private final Lookahead lookahead;
-    private final Deque<Future<Checked>> underWay = new ArrayDeque<>();
+    private final Deque<Work> underWay = new ArrayDeque<>();
     private final List<String> notes = new ArrayList<>();
     private Conventions.Sheet preview;
     private List<Belief> beliefs;
@@ -46,6 +51,9 @@ final class MemberRead {
 
     /** A block that a worker has checked, except for the rows at its edges. */
     private record Checked(Lookahead edges, Tally tally, LongStream.Builder hashes) {}
+
+    /** The result is empty if the block stages too much to wait in memory. */
+    private record Work(Block block, Future<Optional<Checked>> result) {}
 
     MemberRead(FileRead file, Knowledge knowledge, RowChecker.Plan plan, @Nullable Integer skipFooter, Blocks blocks) {
         this.blocks = blocks;
@@ -80,7 +88,7 @@ final class MemberRead {
             joinAllBut(0);
             finish();
         } finally {
-            underWay.forEach(work -> work.cancel(false));
+            underWay.forEach(work -> work.result().cancel(false));
         }
     }
 
@@ -115,7 +123,12 @@ final class MemberRead {
     /** A dry run of the first block, which spares most files a second pass. */
     private void preview(Block block) {
         Tally dry = new Tally(plan.slots().size());
-        lookahead(footerRows(), new RowChecker(plan, beliefs, dry)::check).walk(block, false);
+        RowChecker rows = new RowChecker(plan, beliefs, dry);
+        Lookahead dryRun = lookahead(footerRows(), row -> {
+            rows.check(row);
+            dry.staged.truncate(0);
+        });
+        dryRun.walk(block, false);
         preview = sheet(dry);
         refreshBeliefs();
     }
@@ -143,40 +156,46 @@ final class MemberRead {
             lookahead.walk(block, false);
         } else {
             List<Belief> current = beliefs;
-            underWay.add(Workers.start(() -> check(block, current)));
+            underWay.add(new Work(block, Workers.start(() -> check(block, current))));
             joinAllBut(Workers.BACKLOG - 1);
         }
     }
 
-    private Checked check(Block block, List<Belief> current) {
+    private Optional<Checked> check(Block block, List<Belief> current) {
         Tally own = new Tally(current.size());
         own.staged.reserve(block.chars() + block.chars() / 4);
         RowChecker rows = new RowChecker(plan, current, own);
         LongStream.Builder hashes = LongStream.builder();
         Lookahead edges = lookahead(footerRows() + 1, row -> {
-            hashes.add(RowHash.of(row));
-            rows.check(row);
+            if (own.bytes() <= MOST_WAITING_BYTES) {
+                hashes.add(RowHash.of(row));
+                rows.check(row);
+            }
         });
         edges.walk(block, true);
-        return new Checked(edges, own, hashes);
+        return own.bytes() <= MOST_WAITING_BYTES ? Optional.of(new Checked(edges, own, hashes)) : Optional.empty();
     }
 
     private void joinAllBut(int count) {
         while (underWay.size() > count) {
-            Checked block = Workers.await(underWay.remove());
-            lookahead.join(block.edges(), () -> {
-                file.write(tally);
-                file.write(block.tally());
-                file.count(block.hashes().build());
-                tally.add(block.tally());
-            });
+            Work work = underWay.remove();
+            Workers.await(work.result()).ifPresentOrElse(this::join, () -> lookahead.walk(work.block(), false));
         }
+    }
+
+    private void join(Checked block) {
+        lookahead.join(block.edges(), () -> {
+            file.write(tally);
+            file.write(block.tally());
+            file.count(block.hashes().build());
+            tally.add(block.tally());
+        });
     }
 
     private void take(Row row) {
         if (file.count(records, row)) {
             checker.check(row);
-            if (tally.staged.length() + tally.rejects.length() > Limits.BLOCK_CHARS) {
+            if (tally.bytes() > Limits.BLOCK_CHARS) {
                 file.write(tally);
             }
         }

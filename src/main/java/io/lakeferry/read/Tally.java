@@ -37,4 +37,9 @@ final class Tally {
         rows += later.rows;
         rejected += later.rejected;
     }
+
+    /** How much waits to be written. */
+    int bytes() {
+        return staged.length() + rejects.length();
+    }
 }

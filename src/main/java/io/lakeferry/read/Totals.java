@@ -50,19 +50,22 @@ final class Totals {
     /** Whether the row's first filled cell is a word for totals. */
     private static boolean isLabelled(Row row) {
         int cell = 0;
-        while (cell < row.size() && row.end(cell) == 0) {
+        while (cell < row.size() && !row.isFilled(cell)) {
             cell++;
         }
-        return cell < row.size()
-                && row.end(cell) >= 3
-                && mayStartLabel(row.chars())
+        if (cell == row.size()) {
+            return false;
+        }
+        int start = row.trimmedStart(cell);
+        return row.end(cell) - start >= 3
+                && mayStartLabel(row.chars(), start)
                 && LABEL.matcher(row.trimmed(cell)).matches();
     }
 
     /** Keeps the pattern away from nearly every row. */
-    private static boolean mayStartLabel(char[] chars) {
-        int third = chars[2] | 0x20;
-        return switch (chars[0] | 0x20) {
+    private static boolean mayStartLabel(char[] chars, int start) {
+        int third = chars[start + 2] | 0x20;
+        return switch (chars[start] | 0x20) {
             case 't' -> third == 't';
             case 's' -> third == 'm' || third == 'b';
             case 'g' -> third == 'a' || third == 's';

@@ -17,6 +17,8 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarConstants;
 import org.apache.commons.io.input.BrokenInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -198,5 +200,20 @@ class ArchiveTest {
                 .map(Object::toString)
                 .toArray(String[]::new);
         assertThat(Batch.with(options).read(text).table()).isEqualTo(found.table());
+    }
+
+    @Test
+    void refusesATarHeaderPastItsLimit() throws IOException {
+        TarArchiveEntry longName = new TarArchiveEntry("././@LongLink", TarConstants.LF_GNUTYPE_LONGNAME);
+        longName.setSize(Limits.TAR_HEADER_BYTES);
+        byte[] header = new byte[512];
+        longName.writeEntryHeader(header);
+        assertThat(read("tar", joined(header, "x".repeat(2 * Limits.TAR_HEADER_BYTES)))
+                        .refusal())
+                .contains(Limits.TAR_HEADER_BYTES + " bytes");
+        assertThat(read("tar", pack("tar", "id,v\n1," + "x".repeat(2 * Limits.TAR_HEADER_BYTES)))
+                        .result()
+                        .rows())
+                .isEqualTo(1);
     }
 }

@@ -84,4 +84,26 @@ class DamagePropertiesTest {
             readBothWays("xlsx", Packing.archive("zip", parts), "maxRejects=9");
         }
     }
+
+    @Test
+    void aPackedFileThatLoadsHasItsOwnRows() throws IOException {
+        String csv = "id,v\n1,a\n2,b\n";
+        List<byte[]> files = List.of(
+                Packing.pack("gz", Packing.pack("tar", csv)),
+                Packing.pack("zst", csv),
+                Packing.pack("bz2", csv),
+                Packing.pack("xz", csv),
+                Packing.archive("zip", "m.csv", "id,v\n1,a\n", "n.csv", "id,v\n2,b\n"));
+        for (int seed = 0; seed < ROUNDS; seed++) {
+            Random random = new Random(seed);
+            byte[] file = files.get(seed % files.size()).clone();
+            for (int edits = 1 + random.nextInt(3); edits > 0; edits--) {
+                file[random.nextInt(file.length)] = (byte) random.nextInt();
+            }
+            Batch batch = Batch.with("maxRejects=9").named("zip").readBytes(file);
+            assertThat(batch.loaded())
+                    .as("seed %d", seed)
+                    .isEqualTo(batch.failures.isEmpty() ? "id BIGINT, v STRING / 1|a / 2|b" : "");
+        }
+    }
 }

@@ -3,7 +3,10 @@ package io.lakeferry.read;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeferry.read.format.Limits;
+import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.IntSummaryStatistics;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -143,5 +146,19 @@ class JsonTest {
         byte[] latin = json("{'a':'x'}\n{'a':'é'}").getBytes(StandardCharsets.ISO_8859_1);
         assertThat(Batch.with().readBytes(latin).refusal()).contains("line 2", "encoding");
         assertThat(Batch.with("encoding=latin1").readBytes(latin).table()).endsWith("é");
+    }
+
+    @Test
+    void holdsLittleOfTheShortRowsOfAWideTable() {
+        String wide =
+                IntStream.range(0, 4000).mapToObj(i -> "\"k" + i + "\":1").collect(Collectors.joining(",", "{", "}\n"));
+        byte[] file = Packing.bytes(wide + "{\"k0\":1}\n".repeat(4000));
+        IntSummaryStatistics writes = new IntSummaryStatistics();
+        RowSink sink = (bytes, length) -> writes.accept(length);
+        new BatchReader(new ReadOptions(), null, Map.of())
+                .read(Batch.input("a.jsonl", () -> new ByteArrayInputStream(file)), 0, null, sink, sink);
+        // Each row has its ordinal, 4000 commas and a line end, and there are 8000 values of one digit.
+        assertThat(writes.getSum()).isEqualTo(4001L * 4002 + 8000);
+        assertThat(writes.getMax()).isLessThan(2_000_000);
     }
 }

@@ -191,4 +191,59 @@ class LayoutTest {
         assertThat(Batch.with().read("c,".repeat(Limits.COLUMNS) + "c\n").refusal())
                 .contains("5000 columns");
     }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Region,Sales,,Cost,\n,2025,2026,2025,2026\nNorth,1,2,3,4\n",
+                "Region,Sales,Sales\nName,Q1,Q2\nNorth,1,2\n"
+            })
+    void refusesTheSecondRowOfAHeader(String file) {
+        assertThat(Batch.with().read(file).refusal()).contains("line 2", "second row of a header", "skipRows");
+        assertThat(Batch.with("header=true").read(file).result().rows()).isEqualTo(2);
+        assertThat(Batch.with("skipRows=2", "header=false").read(file).result().rows())
+                .isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Name,,Address,\nFirst,Last,Street,City\nAnn,Lee,Main,Oslo\n",
+                "item,weight,price\n,kg,EUR\na,1,2\n",
+                "Region,Sales,Cost\n,2025,2026\nNorth,1,2\n"
+            })
+    void reportsWhatMayBeTheSecondRowOfAHeader(String file) {
+        assertThat(Batch.with("types=text").read(file).notes()).contains("line 2", "second row of a header");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"name,from,to\nAnn,2020,2021\nBob,2019,2024\n", "name,code\nAnn,A1\nBob,12\nCarl,B2\n"})
+    void seesNoHeaderInWordsAndYearsLikeThoseBelow(String file) {
+        assertThat(Batch.with().read(file).notes()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\uFEFFk,v\na,b\n", "\uFEFF\"k\",\"v\"\r\na,b\r\n"})
+    void findsTheHeaderOfAJoinedFileBehindItsByteOrderMark(String file) {
+        assertThat(Batch.with().read(file + file).refusal()).contains("line 3", "repeats the header");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"  Total,,9", " ,Total,9"})
+    void findsIndentedTotals(String last) {
+        assertThat(Batch.with().read("k,v,n\na,x,1\nb,y,5\n" + last).refusal()).contains("line 4", "skipFooter=1");
+    }
+
+    @Test
+    void limitsWhatSkipFooterHoldsBack() {
+        String file = "id,v\n" + ("1," + "x".repeat(Limits.FOOTER_CHARS / 4) + "\n").repeat(5);
+        assertThat(Batch.with("skipFooter=2").read(file).result().rows()).isEqualTo(3);
+        assertThat(Batch.with("skipFooter=4").read(file).refusal())
+                .contains("line 5", "skipFooter", Limits.FOOTER_CHARS + " characters");
+    }
+
+    @Test
+    void reportsThatSkipRowsLeftNothing() {
+        assertThat(Batch.with("skipRows=5").read("id,v\n1,a\n").notes()).contains("5 lines (skipRows)", "no row");
+    }
 }

@@ -7,7 +7,9 @@ import static io.lakeferry.read.Book.styled;
 import static io.lakeferry.read.Book.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lakeferry.read.format.Limits;
 import java.io.IOException;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -164,5 +166,48 @@ class WorkbookTest {
                         .read()
                         .refusal())
                 .contains("out of order");
+    }
+
+    @Test
+    void refusesTheRowBelowAMergedHeader() throws IOException {
+        Book book = new Book()
+                .sheet(
+                        "S",
+                        Book.row(Book.text("Region"), Book.text("Sales")),
+                        Book.row("<c/>", Book.number(2025), Book.number(2026)),
+                        Book.row(Book.text("North"), Book.number(1), Book.number(2)));
+        assertThat(book.read().refusal()).contains("line 2", "second row of a header");
+    }
+
+    private static Batch readEdited(Book book, String from, String to) throws IOException {
+        Object[] parts = Stream.of(book.parts())
+                .map(part -> part.toString().replace(from, to))
+                .toArray();
+        return Batch.with().named("xlsx").readBytes(Packing.archive("zip", parts));
+    }
+
+    @Test
+    void countsAStyleWithTwoFormsOnce() throws IOException {
+        String general = "<xf numFmtId='0'/>";
+        String twoForms = "<m:AlternateContent xmlns:m='m'><m:Choice>" + general + "</m:Choice><m:Fallback>" + general
+                + "</m:Fallback></m:AlternateContent>";
+        assertThat(readEdited(Book.column(Book.styled(Book.DATE, 61)), general, twoForms)
+                        .table())
+                .isEqualTo("v DATE / 1900-03-01");
+    }
+
+    @Test
+    void namesTheLimitOnWhatItKeepsInMemory() throws IOException {
+        Book book = Book.column(Book.number(1));
+        int limit = Limits.WORKBOOK_ITEMS;
+        assertThat(readEdited(book, "<cellXfs>", "<cellXfs>" + "<xf/>".repeat(limit))
+                        .refusal())
+                .contains(limit + " styles");
+        assertThat(readEdited(book, "<sheets>", "<sheets>" + "<sheet r:id='s0'/>".repeat(limit))
+                        .refusal())
+                .contains(limit + " sheets");
+        assertThat(readEdited(book, "<Relationships>", "<Relationships>" + "<Relationship/>".repeat(limit))
+                        .refusal())
+                .contains(limit + " parts");
     }
 }

@@ -57,11 +57,15 @@ public final class Grid implements Records {
         width = hasHeader || options.columns().isEmpty()
                 ? head.width(first)
                 : options.columns().size();
+        if (skipped > 0) {
+            notes.add("Skipped the first " + Shown.count(skipped, "line") + " (skipRows)"
+                    + (rows.isEmpty() ? ", which leaves no row." : "."));
+        }
         if (!rows.isEmpty()) {
             check(first, data, options);
             findFields(data, options.columns());
             noteDialect(options);
-            noteSkipped(rows.subList(0, index), first.line() - 1 - index - skipped, skipped);
+            noteSkipped(rows.subList(0, index), first.line() - 1 - index - skipped);
             if (index > 0) {
                 choices.put("skipRows", Long.toString(first.line() - origin.firstLine()));
             }
@@ -85,12 +89,8 @@ public final class Grid implements Records {
                     "the file has more than " + Limits.COLUMNS
                             + " columns, which is the limit. Check delimiter and the file's line ends.");
         }
-        if (options.header() == null && HeaderCheck.looksLikeData(first, data, options.valueRules())) {
-            throw BadFile.at(
-                    name,
-                    first.line(),
-                    Shown.value(first.sourceText())
-                            + " looks like data, not like column names. Set header=false, with names in columns, or header=true if it is the header.");
+        if (options.header() == null) {
+            checkHeader(data, new HeaderCheck(options.valueRules()));
         }
         int given = options.columns().size();
         if (given > 0 && header.size() > 0 && (given > header.size() || !isEmptyFrom(header, given))) {
@@ -100,6 +100,27 @@ public final class Grid implements Records {
                     "the header has " + Shown.count(header.size(), "field") + ", but columns gives "
                             + Shown.count(given, "name") + ". Give one name for each field.");
         }
+    }
+
+    private void checkHeader(List<Row> data, HeaderCheck check) {
+        if (check.looksLikeData(header, data)) {
+            throw BadFile.at(
+                    name,
+                    header.line(),
+                    Shown.value(header.sourceText())
+                            + " looks like data, not like column names. Set header=false, with names in columns, or header=true if it is the header.");
+        }
+        HeaderCheck.Second second = check.second(header, data);
+        if (second == HeaderCheck.Second.DATA) {
+            return;
+        }
+        Row row = data.get(0);
+        String doubt = Shown.value(row.sourceText())
+                + " looks like the second row of a header. Leave out both with skipRows, and set header=false with names in columns; or set header=true if it is data.";
+        if (second == HeaderCheck.Second.NAMES) {
+            throw BadFile.at(name, row.line(), doubt);
+        }
+        notes.add("Read line " + row.line() + " as data, but " + doubt);
     }
 
     /** A column with neither name nor values is left out, until a later row fills it. */
@@ -127,10 +148,7 @@ public final class Grid implements Records {
         }
     }
 
-    private void noteSkipped(List<Row> titles, long otherLines, long skipRows) {
-        if (skipRows > 0) {
-            notes.add("Skipped the first " + Shown.count(skipRows, "line") + " (skipRows).");
-        }
+    private void noteSkipped(List<Row> titles, long otherLines) {
         for (Row title : titles) {
             notes.add("Skipped line " + title.line() + " as a title: " + Shown.value(title.sourceText()) + ".");
         }
@@ -156,6 +174,10 @@ public final class Grid implements Records {
     }
 
     private boolean repeatsHeader(Row row) {
+        // Files that were joined keep their byte-order marks, and a quote after one opens no field.
+        if (row.length() > 0 && row.chars()[0] == '\uFEFF') {
+            return header.size() > 0 && row.sourceText().substring(1).equals(header.sourceText());
+        }
         return row.length() == header.length()
                 && row.size() == header.size()
                 && fields.size() > 1

@@ -9,6 +9,9 @@ public final class Limits {
 
     public static final int FOOTER_ROWS = 100;
 
+    /** The latest rows together, which wait in memory in case they are the footer. */
+    public static final int FOOTER_CHARS = 3 * RECORD_CHARS;
+
     /** The usual size of a block. Its characters stay below the size that G1 allocates slowly in a small heap. */
     public static final int BLOCK_CHARS = 192 * 1024;
 
@@ -35,6 +38,12 @@ public final class Limits {
 
     /** A workbook's shared texts are mapped into memory, and a mapping holds less than 2 GiB. */
     public static final int SHARED_CHARS = 1_000_000_000;
+
+    /** A workbook's sheets, number formats and cell styles, each. Excel allows 65,490 styles. */
+    public static final int WORKBOOK_ITEMS = 200_000;
+
+    /** What a tar archive says about one entry: its name and attributes. */
+    public static final int TAR_HEADER_BYTES = 1_000_000;
 
     private Limits() {}
 }

@@ -1,11 +1,13 @@
 package io.lakeferry.read.pack;
 
+import io.lakeferry.read.format.Limits;
 import java.io.IOException;
 import java.io.InputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.CloseShieldInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** A tar archive. Its headers have checksums, and its files have none. */
 public final class Tar {
@@ -14,12 +16,10 @@ public final class Tar {
     private Tar() {}
 
     public static void read(Layer layer, InputStream in, Entries reader) throws IOException {
-        Watched bytes = new Watched(in);
+        Watched bytes = new Watched(layer, in);
         TarArchiveInputStream tar = new TarArchiveInputStream(bytes, "UTF-8");
         long end = 0;
-        for (TarArchiveEntry entry = layer.attempt(tar::getNextEntry);
-                entry != null;
-                entry = layer.attempt(tar::getNextEntry)) {
+        for (TarArchiveEntry entry = bytes.nextEntry(tar); entry != null; entry = bytes.nextEntry(tar)) {
             if (!entry.isCheckSumOK()) {
                 throw layer.damaged("the checksum of an entry's header is wrong");
             }
@@ -44,14 +44,26 @@ public final class Tar {
     }
 
     private static final class Watched extends InputStream {
+        private final Layer layer;
         private final InputStream in;
+        private long headerLimit = Long.MAX_VALUE;
         long count;
 
         /** The count after the last byte that was not zero. */
         long filled;
 
-        Watched(InputStream in) {
+        Watched(Layer layer, InputStream in) {
+            this.layer = layer;
             this.in = in;
+        }
+
+        /** The library holds a header in memory, however long it claims to be. */
+        @Nullable
+        TarArchiveEntry nextEntry(TarArchiveInputStream tar) {
+            headerLimit = count + Limits.TAR_HEADER_BYTES;
+            TarArchiveEntry entry = layer.attempt(tar::getNextEntry);
+            headerLimit = Long.MAX_VALUE;
+            return entry;
         }
 
         @Override
@@ -69,6 +81,10 @@ public final class Tar {
             }
             filled = last > 0 ? count + last : filled;
             count += Math.max(read, 0);
+            if (count > headerLimit) {
+                throw layer.damaged(
+                        "an entry's header is longer than the limit of " + Limits.TAR_HEADER_BYTES + " bytes");
+            }
             return read;
         }
     }

@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -25,13 +26,17 @@ public final class Zip implements Closeable {
     private static final int LOCATOR_MARK = 0x07064B50;
     private static final int LOCATOR_BYTES = 20;
     private static final int LONGEST_COMMENT = 0xFFFF;
+    private static final int NAME_LENGTH_AT = 26;
+    private static final int NAME_AT = 30;
 
     private final Layer layer;
+    private final FileChannel file;
     private final ZipFile zip;
     private final List<ZipArchiveEntry> entries;
 
     private Zip(Layer layer, FileChannel file) throws IOException {
         this.layer = layer;
+        this.file = file;
         long count = layer.attempt(() -> declaredEntries(layer, file));
         layer.countMembers(count);
         zip = layer.attempt(() -> ZipFile.builder().setSeekableByteChannel(file).get());
@@ -92,6 +97,10 @@ public final class Zip implements Closeable {
 
     public void read(Entries reader) throws IOException {
         for (ZipArchiveEntry entry : entries) {
+            // No checksum covers a name, and a damaged one could pass for that of a hidden file.
+            if (!Arrays.equals(entry.getRawName(), layer.attempt(() -> localName(entry)))) {
+                throw layer.damaged("its directory has another name for " + Shown.value(entry.getName()));
+            }
             Layer member = layer.member(entry.getName());
             try (InputStream in = open(member, entry)) {
                 if (entry.isDirectory()) {
@@ -102,6 +111,12 @@ public final class Zip implements Closeable {
             }
         }
         reader.finish();
+    }
+
+    private byte[] localName(ZipArchiveEntry entry) throws IOException {
+        long header = entry.getLocalHeaderOffset();
+        int length = read(file, header + NAME_LENGTH_AT, Character.BYTES).getChar(0);
+        return read(file, header + NAME_AT, length).array();
     }
 
     private InputStream open(Layer member, ZipArchiveEntry entry) {

@@ -37,6 +37,7 @@ enum NumberStyle {
                     } else if (xml.is("xf")) {
                         formats.add(id);
                     }
+                    xml.checkCount(Math.max(custom.size(), formats.size()), "styles");
                 }
             }
         }

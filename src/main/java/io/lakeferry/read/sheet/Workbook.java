@@ -54,6 +54,7 @@ public final class Workbook {
                 uncalculated |= xml.is("calcPr") && xml.isSet("fullCalcOnLoad");
                 if (xml.is("sheet")) {
                     addSheet(xml, links);
+                    xml.checkCount(sheets.size(), "sheets");
                 }
             }
         }
@@ -168,6 +169,7 @@ public final class Workbook {
                             xml.attribute("Id", ""),
                             StringUtils.substringAfterLast(xml.attribute("Type", ""), '/'),
                             Objects.requireNonNullElse(FilenameUtils.normalize(path, true), path)));
+                    xml.checkCount(links.size(), "parts");
                 }
             }
         }

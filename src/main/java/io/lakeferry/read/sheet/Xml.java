@@ -82,11 +82,21 @@ final class Xml implements Closeable {
     boolean nextWithin(int outer) {
         while (depth >= outer) {
             int event = step();
-            if (event == XMLStreamConstants.START_ELEMENT || event == XMLStreamConstants.END_DOCUMENT) {
+            if (event == XMLStreamConstants.START_ELEMENT && is("Choice")) {
+                // One program's own form of the Fallback that follows it. Taking both would count the item twice.
+                skip();
+            } else if (event == XMLStreamConstants.START_ELEMENT || event == XMLStreamConstants.END_DOCUMENT) {
                 return event == XMLStreamConstants.START_ELEMENT;
             }
         }
         return false;
+    }
+
+    private void skip() {
+        int own = depth;
+        while (depth >= own) {
+            step();
+        }
     }
 
     private int step() {
@@ -134,6 +144,14 @@ final class Xml implements Closeable {
         }
     }
 
+    /** Bounds a list that is kept in memory. */
+    void checkCount(int count, String items) {
+        if (count > Limits.WORKBOOK_ITEMS) {
+            throw new BadFile(name + " has more than " + Limits.WORKBOOK_ITEMS + " " + items
+                    + ", which is the limit. Save the sheet as CSV.");
+        }
+    }
+
     /** The text inside the element at hand, which it moves past. */
     String text() {
         String first = "";
@@ -157,7 +175,7 @@ final class Xml implements Closeable {
             if (is("t")) {
                 append(text, unescaped(text()));
             } else if (is("rPh")) {
-                text();
+                skip();
             }
         }
         return text.toString();
