@@ -125,6 +125,7 @@ final class Knowledge {
             seen.warning(column).ifPresent(warnings::add);
         }
         right &= conventions.settle(textColumns);
+        warnings.addAll(conventions.borrowings());
         Verdict verdict = right
                 ? new Verdict.Ready(columns, warnings, conventions.remembered(), conventions.choices())
                 : new Verdict.ReadAgain();

@@ -105,7 +105,13 @@ final class MemberRead {
     }
 
     private Conventions.Sheet sheet(Tally of) {
-        return new Conventions.Sheet(file.name(), records.name(), records.pointIsDecimal(), plan.slots(), of.evidence);
+        return new Conventions.Sheet(
+                file.name(),
+                records.name(),
+                records.choices().getOrDefault("delimiter", ""),
+                records.pointIsDecimal(),
+                plan.slots(),
+                of.evidence);
     }
 
     private int footerRows() {
@@ -221,7 +227,7 @@ final class MemberRead {
                     + " as NULL, since the file has one column.");
         }
         if (records.isGrid()) {
-            tally.totals.note().ifPresent(notes::add);
+            notes.addAll(tally.totals.notes(skipFooter == null));
         }
         file.failIfHopeless(tally);
         checkAgreement();

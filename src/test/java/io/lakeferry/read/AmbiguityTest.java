@@ -32,6 +32,25 @@ class AmbiguityTest {
     }
 
     @Test
+    void takesNoProofFromAFileOfAnotherDialect() {
+        Batch german = Batch.with().read("id;due;n\n1;25.04.2026;1,50\n");
+
+        assertThat(Batch.with().remembering(german).read(OPEN).refusal()).contains("dateFormat");
+        assertThat(Batch.with().remembering(german).read("id,n\n2,\"1,250\"\n").table())
+                .endsWith("2|1250");
+    }
+
+    @Test
+    void saysWhenOtherValuesDecided() {
+        assertThat(Batch.with().read("lat;amount\n52.520;7,50\n").ready.warnings())
+                .singleElement()
+                .asString()
+                .contains("line 2, column lat: \"52.520\" is read with a decimal comma");
+        assertThat(Batch.with().read("lat,amount\n52.520,7.50\n").ready.warnings())
+                .isEmpty();
+    }
+
+    @Test
     void putsAFilesOwnProofBeforeWhatIsRememberedAndThenTrustsNeither() {
         Batch second = Batch.with()
                 .remembering(Batch.with().read(DAY_FIRST))

@@ -149,7 +149,8 @@ class LayoutTest {
     void seesNoSumInAColumnOfText() {
         String words = IntStream.range(0, 12).mapToObj(i -> "x,word" + i + "\n").collect(Collectors.joining());
         assertThat(Batch.with().read("k,v\nx,1\nx,2\n" + words + ",3\n").notes())
-                .isEmpty();
+                .isEqualTo(
+                        "Loaded line 16, whose first cell is empty unlike most. If it holds totals, set skipFooter=1.");
     }
 
     @Test

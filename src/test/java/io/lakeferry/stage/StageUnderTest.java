@@ -2,6 +2,7 @@ package io.lakeferry.stage;
 
 import io.lakeferry.settings.Options;
 import io.lakeferry.testing.Azurite;
+import io.lakeferry.wiring.LakeferryPlugin;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,6 +22,9 @@ record StageUnderTest(Stage stage, StageRoutes routes, CamelContext context) imp
     }
 
     static void addRoutes(CamelContext context, Stage stage) throws Exception {
+        // The plugin would bring a stage of its own.
+        context.getLifecycleStrategies()
+                .removeIf(strategy -> strategy.getClass().getEnclosingClass() == LakeferryPlugin.class);
         context.getPropertiesComponent()
                 .addOverrideProperty("lakeferry.embedded", String.valueOf(stage instanceof FolderStage));
         StageRoutes.bind(context, stage);

@@ -69,6 +69,10 @@ public final class Head {
         if (below.isEmpty()) {
             return setApart || (padded && index == 1);
         }
+        if (index > 1 && !padded && !setApart && rows.get(index).text(1).startsWith(" ")) {
+            // A list in which some entries read "Smith, John".
+            return false;
+        }
         long wide = below.stream()
                 .filter(row -> (padded && !setApart ? row.filledCells() : width(row)) > 1)
                 .count();

@@ -14,6 +14,16 @@ public enum Answer {
         return this == NONE || this == other ? other : other == NONE ? this : BOTH;
     }
 
+    String wording() {
+        return switch (this) {
+            case DAY_FIRST -> "the day first";
+            case MONTH_FIRST -> "the month first";
+            case POINT -> "a decimal point";
+            case COMMA -> "a decimal comma";
+            case NONE, BOTH -> "no one convention";
+        };
+    }
+
     boolean isClear() {
         return this != NONE && this != BOTH;
     }

@@ -1,7 +1,6 @@
 package io.lakeferry.read.value;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -17,7 +16,7 @@ import org.apache.commons.lang3.EnumUtils;
 
 /**
  * Settles day order and decimal marks for a batch. A column's own values in the same file come first. Without those,
- * the file's other columns and the load's other files count, and only if they all agree.
+ * the file's other columns and the load's other files of the same dialect count, and only if they all agree.
  */
 public final class Conventions {
     private final Map<String, String> remembered;
@@ -27,16 +26,28 @@ public final class Conventions {
 
     private final Map<String, String> refusals = new HashMap<>();
 
-    /** By question and column, and under the question alone for all columns together. */
+    /** By {@link #key}, in which an empty column stands for all columns together. */
     private final Map<String, Answer> proven = new HashMap<>();
 
     private final List<Open> open = new ArrayList<>();
 
-    /** One table of one file, with the evidence of each of its slots. */
-    public record Sheet(
-            String file, String member, boolean pointIsDecimal, List<Slot> slots, List<Evidence> evidence) {}
+    /** One line for each column whose values were settled by others than its own. */
+    private final Map<String, String> borrowings = new TreeMap<>();
 
-    private record Place(String member, String column, Question question) {}
+    /**
+     * One table of one file, with the evidence of each of its slots.
+     *
+     * @param dialect files that differ in it come from different programs, and prove nothing about each other
+     */
+    public record Sheet(
+            String file,
+            String member,
+            String dialect,
+            boolean pointIsDecimal,
+            List<Slot> slots,
+            List<Evidence> evidence) {}
+
+    private record Place(String member, String dialect, String column, Question question) {}
 
     /** Ambiguous values that were staged on an assumption. */
     private record Open(String file, Place place, Clues clues, Answer siblings, boolean pointIsDecimal) {}
@@ -50,16 +61,8 @@ public final class Conventions {
     public void startPass() {
         open.clear();
         proven.clear();
-        remembered.forEach((key, value) -> {
-            for (Question question : Question.values()) {
-                if (key.startsWith(question.key)) {
-                    prove(
-                            question,
-                            key.substring(question.key.length()),
-                            EnumUtils.getEnum(Answer.class, value, Answer.BOTH));
-                }
-            }
-        });
+        borrowings.clear();
+        remembered.forEach((key, value) -> proven.put(key, EnumUtils.getEnum(Answer.class, value, Answer.BOTH)));
     }
 
     /** Why an earlier pass found that the file cannot be read. */
@@ -80,8 +83,11 @@ public final class Conventions {
         Answer siblings = siblings(question, sheet).and(siblings(question, preview));
         List<Belief.Assumption> assumptions = new ArrayList<>();
         for (int i = 0; i < sheet.slots().size(); i++) {
-            Place place =
-                    new Place(sheet.member(), sheet.slots().get(i).column().name(), question);
+            Place place = new Place(
+                    sheet.member(),
+                    sheet.dialect(),
+                    sheet.slots().get(i).column().name(),
+                    question);
             Answer known = sheet.evidence()
                     .get(i)
                     .clues(question)
@@ -101,11 +107,11 @@ public final class Conventions {
             for (int i = 0; i < sheet.slots().size(); i++) {
                 String column = sheet.slots().get(i).column().name();
                 Clues clues = sheet.evidence().get(i).clues(question);
-                prove(question, column, proof(question, sheet, i));
+                prove(question, sheet.dialect(), column, proof(question, sheet, i));
                 if (clues.assumed != Answer.NONE && (clues.assumed != clues.proven || clues.misfit)) {
                     open.add(new Open(
                             sheet.file(),
-                            new Place(sheet.member(), column, question),
+                            new Place(sheet.member(), sheet.dialect(), column, question),
                             clues,
                             siblings,
                             sheet.pointIsDecimal()));
@@ -126,7 +132,13 @@ public final class Conventions {
                 continue;
             }
             held &= answer.isClear() && answer == clues.assumed && !clues.misfit;
-            if (!answer.isClear()) {
+            boolean byDefault = answer == Answer.POINT && assumption.pointIsDecimal();
+            if (answer.isClear() && !clues.proven.isClear() && !byDefault && clues.ambiguous != null) {
+                borrowings.putIfAbsent(
+                        key(place.question(), "", place.column()),
+                        clues.ambiguous.in(place.column()) + " is read with " + answer.wording()
+                                + ", as other columns or files of this load show.");
+            } else if (!answer.isClear()) {
                 refusals.putIfAbsent(
                         assumption.file(),
                         Objects.requireNonNull(clues.ambiguous).in(place.column()) + " can be read in two ways, and "
@@ -141,17 +153,25 @@ public final class Conventions {
 
     /** All that the load's values have proven. */
     public Map<String, String> remembered() {
-        Map<String, String> all = new TreeMap<>(remembered);
+        Map<String, String> all = new TreeMap<>();
         proven.forEach((key, answer) -> all.put(key, answer.name()));
-        Arrays.stream(Question.values()).forEach(question -> all.remove(question.key));
         return all;
+    }
+
+    /** Says where {@link #settle} went by other values than a column's own. */
+    public List<String> borrowings() {
+        return List.copyOf(borrowings.values());
     }
 
     /** The options that say what values have proven, where all columns agree. */
     public Map<String, String> choices() {
         Map<String, String> choices = new TreeMap<>();
         for (Question question : Question.values()) {
-            switch (proven.getOrDefault(question.key, Answer.NONE)) {
+            Answer all = proven.entrySet().stream()
+                    .filter(entry -> entry.getKey().startsWith(question.key))
+                    .map(Map.Entry::getValue)
+                    .reduce(Answer.NONE, Answer::and);
+            switch (all) {
                 case DAY_FIRST -> choices.put("dateFormat", "dd/MM/yyyy");
                 case MONTH_FIRST -> choices.put("dateFormat", "MM/dd/yyyy");
                 case POINT -> choices.put("decimalSeparator", "point");
@@ -164,23 +184,23 @@ public final class Conventions {
 
     private Answer borrowed(Place place, Answer siblings, boolean pointIsDecimal) {
         Question question = place.question();
-        Answer column = proven.getOrDefault(key(question, place.column()), Answer.NONE);
+        Answer column = proven.getOrDefault(key(question, place.dialect(), place.column()), Answer.NONE);
         if (column == Answer.NONE && question == Question.DECIMAL_MARK && pointIsDecimal) {
             column = Answer.POINT;
         }
         Answer near = column.and(siblings);
-        return near != Answer.NONE ? near : proven.getOrDefault(question.key, Answer.NONE);
+        return near != Answer.NONE ? near : proven.getOrDefault(key(question, place.dialect(), ""), Answer.NONE);
     }
 
-    private void prove(Question question, String column, Answer answer) {
+    private void prove(Question question, String dialect, String column, Answer answer) {
         if (answer != Answer.NONE) {
-            proven.merge(key(question, column), answer, Answer::and);
-            proven.merge(question.key, answer, Answer::and);
+            proven.merge(key(question, dialect, column), answer, Answer::and);
+            proven.merge(key(question, dialect, ""), answer, Answer::and);
         }
     }
 
-    private static String key(Question question, String column) {
-        return question.key + column.toLowerCase(Locale.ROOT);
+    private static String key(Question question, String dialect, String column) {
+        return question.key + dialect + "." + column.toLowerCase(Locale.ROOT);
     }
 
     private static Answer siblings(Question question, Sheet sheet) {

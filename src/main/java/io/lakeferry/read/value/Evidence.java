@@ -200,7 +200,7 @@ public final class Evidence {
         return exceptions()
                 .map(
                         values -> start + " is text only because of " + values
-                                + ". List them in nullIf if they mean that there is no value, or choose a type with types. For a header of two rows, see skipRows.");
+                                + ". That suits codes. List them in nullIf if they mean that there is no value, or choose a type with types. For a header of two rows, see skipRows.");
     }
 
     /** Advice for a column whose first words are all values that only an option may turn into a type. */
@@ -212,8 +212,14 @@ public final class Evidence {
             return Optional.of("To load amounts without their currency sign, set types=" + column + ":decimal(18,2).");
         }
         return values.stream().allMatch(SHORT_YEAR.asMatchPredicate())
-                ? Optional.of("To load dates with two-digit years, set dateFormat, such as dateFormat=d/M/yy.")
+                ? Optional.of("To load dates with two-digit years, set dateFormat, such as dateFormat="
+                        + shortYearPattern(values.get(0)) + ".")
                 : Optional.empty();
+    }
+
+    private static String shortYearPattern(String example) {
+        String mark = example.replaceFirst("\\d+(.).*", "$1");
+        return String.join(mark, "d", example.matches(".*\\p{Alpha}.*") ? "MMM" : "M", "yy");
     }
 
     /** The values that keep a column from the type of most of its values. */

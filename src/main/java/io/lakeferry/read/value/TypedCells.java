@@ -107,14 +107,17 @@ final class TypedCells extends CellReader {
             case DOUBLE -> number.fitsBinary(false);
             default -> number.fitsScale(type.scale());
         };
-        return exact ? null : "would be rounded as " + type + ". Give the column a type with more digits.";
+        return exact
+                ? null
+                : "would be rounded as " + type
+                        + ". Give the column more digits: by ALTER TABLE, or for a new table with types.";
     }
 
     private @Nullable String readTime(Row row, int from, int to, StagedCsv out) {
         boolean dateOnly = type.kind() == ColumnType.Kind.DATE;
         if (!parseTime(row, from, to) && !time.parseCompact(row.chars(), from, to)) {
             return (dateOnly
-                            ? "is not a date in a known spelling. Check dateFormat."
+                            ? "is no day of the calendar in a known spelling. Check dateFormat."
                             : "is not a timestamp in a known spelling. Check timestampFormat.")
                     + NULL_ADVICE;
         }
