@@ -13,6 +13,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <excludedGroups>live</excludedGroups>
+    <!-- The tests are many and short, so the optimising compiler costs more than it gains. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <camel.version>4.18.0</camel.version>
     <databricks-jdbc.version>3.5.0</databricks-jdbc.version>
     <slf4j.version>2.0.17</slf4j.version>
@@ -273,6 +275,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.6</version>
         <configuration>
+          <forkCount>2</forkCount>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
         </configuration>
       </plugin>

@@ -39,5 +39,10 @@ record FileEndTest(int blockChars) {
                         .read("name\nAda\nBo\nLake, Jo\nShore, Al\nPier, Di\n")
                         .refusal())
                 .contains("line 4");
+        assertThat(Batch.with()
+                        .inBlocksOf(blockChars)
+                        .read("name\nAda\nBo\n\nLake, Jo\n")
+                        .refusal())
+                .contains("line 5");
     }
 }

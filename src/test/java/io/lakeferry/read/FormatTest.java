@@ -84,21 +84,6 @@ class FormatTest {
         }
 
         @Override
-        public boolean isGrid() {
-            return false;
-        }
-
-        @Override
-        public boolean pointIsDecimal() {
-            return true;
-        }
-
-        @Override
-        public boolean isBlank(Row row) {
-            return false;
-        }
-
-        @Override
         public String flaw(Row row) {
             return null;
         }

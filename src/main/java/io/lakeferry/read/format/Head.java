@@ -66,13 +66,16 @@ public final class Head {
         List<Row> below = rows.subList(index + 1, rows.size());
         boolean padded = width(above) > 1;
         boolean setApart = rows.get(index).line() > above.line() + 1;
-        if (below.isEmpty()) {
-            return setApart || (padded && index == 1);
-        }
-        if (index > 1 && !padded && !setApart && rows.get(index).text(1).startsWith(" ")) {
+        if (index > 1
+                && !padded
+                && (!setApart || below.isEmpty())
+                && rows.get(index).text(1).startsWith(" ")) {
             // A list in which some entries read "Smith, John".
             return false;
+        } else if (below.isEmpty()) {
+            return setApart || (padded && index == 1);
         }
+
         long wide = below.stream()
                 .filter(row -> (padded && !setApart ? row.filledCells() : width(row)) > 1)
                 .count();

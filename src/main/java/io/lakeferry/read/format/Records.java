@@ -22,13 +22,19 @@ public interface Records extends Blocks {
     Row heading();
 
     /** Whether people lay the table out, so that it may end in a totals row. */
-    boolean isGrid();
+    default boolean isGrid() {
+        return false;
+    }
 
     /** Whether {@code 1.234} has a decimal point unless values prove otherwise. */
-    boolean pointIsDecimal();
+    default boolean pointIsDecimal() {
+        return true;
+    }
 
     /** Whether the row is only spacing. */
-    boolean isBlank(Row row);
+    default boolean isBlank(Row row) {
+        return false;
+    }
 
     /** Why the row cannot be matched with the columns, with advice; null if it can. */
     @Nullable

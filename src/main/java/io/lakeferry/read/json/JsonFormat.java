@@ -155,21 +155,6 @@ public final class JsonFormat implements Format {
         }
 
         @Override
-        public boolean isGrid() {
-            return false;
-        }
-
-        @Override
-        public boolean pointIsDecimal() {
-            return true;
-        }
-
-        @Override
-        public boolean isBlank(Row row) {
-            return false;
-        }
-
-        @Override
         public @Nullable String flaw(Row row) {
             return row.flaw();
         }

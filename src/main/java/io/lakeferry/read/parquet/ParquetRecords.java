@@ -220,21 +220,6 @@ final class ParquetRecords implements Records, Closeable {
     }
 
     @Override
-    public boolean isGrid() {
-        return false;
-    }
-
-    @Override
-    public boolean pointIsDecimal() {
-        return true;
-    }
-
-    @Override
-    public boolean isBlank(Row row) {
-        return false;
-    }
-
-    @Override
     public @Nullable String flaw(Row row) {
         return null;
     }
