@@ -117,7 +117,7 @@ final class TypedCells extends CellReader {
         boolean dateOnly = type.kind() == ColumnType.Kind.DATE;
         if (!parseTime(row, from, to) && !time.parseCompact(row.chars(), from, to)) {
             return (dateOnly
-                            ? "is no day of the calendar in a known spelling. Check dateFormat."
+                            ? "is not a date: no such day, or an unknown spelling. Check dateFormat."
                             : "is not a timestamp in a known spelling. Check timestampFormat.")
                     + NULL_ADVICE;
         }
