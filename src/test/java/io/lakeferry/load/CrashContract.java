@@ -61,6 +61,21 @@ abstract class CrashContract {
         assertEachRowOnce("1", "2", "3");
     }
 
+    /** The rival has cleaned up before our parts and manifest exist, so only the check after sealing can notice it. */
+    @Test
+    void doesNotCopyABatchWhoseNumberARivalHasFinished() {
+        desk.load("in").ok();
+        desk.write("in/b.csv", "id,v\n3,c\n");
+
+        Interrupted.load(
+                desk,
+                Map.of(),
+                "after read 1",
+                () -> desk.withNewLedger().load("in").ok("Loaded 1 file"));
+
+        assertEachRowOnce("1", "2", "3");
+    }
+
     @Test
     void recognisesItsOwnCommitInATableWithoutBatchIds() {
         desk.sql("CREATE TABLE $t (id BIGINT, v STRING)");
