@@ -1,7 +1,5 @@
 package io.lakeferry.ledger;
 
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -150,20 +148,7 @@ public final class HistoryCache {
     private List<LoadedFile> select(String rest, String... arguments) {
         return ledger.read(handle -> handle.select("SELECT * FROM loaded_file WHERE table_id = ? " + rest, (Object[])
                         ArrayUtils.addFirst(arguments, tableId))
-                .map((row, context) -> loadedFile(row))
+                .map((row, context) -> LoadedFile.of(row))
                 .list());
-    }
-
-    private static LoadedFile loadedFile(ResultSet row) throws SQLException {
-        return new LoadedFile(
-                row.getString("address"),
-                row.getString("load_id"),
-                row.getString("batch_id"),
-                row.getString("stamp"),
-                row.getLong("size"),
-                row.getString("sha256"),
-                row.getString("head"),
-                row.getLong("records"),
-                row.getString("rows_hash"));
     }
 }

@@ -1,5 +1,8 @@
 package io.lakeferry.ledger;
 
+import java.sql.ResultSet;
+import java.sql.SQLException;
+
 /**
  * The last loaded content of an address.
  *
@@ -17,4 +20,18 @@ public record LoadedFile(
         String sha256,
         String head,
         long records,
-        String rowsHash) {}
+        String rowsHash) {
+    /** From a row of the history table or of its cache, whose columns have the same names. No count reads as -1. */
+    public static LoadedFile of(ResultSet row) throws SQLException {
+        return new LoadedFile(
+                row.getString("address"),
+                row.getString("load_id"),
+                row.getString("batch_id"),
+                row.getString("stamp"),
+                row.getLong("size"),
+                row.getString("sha256"),
+                row.getString("head"),
+                row.getObject("records") == null ? -1 : row.getLong("records"),
+                row.getString("rows_hash"));
+    }
+}

@@ -167,7 +167,7 @@ final class History {
             // Rows of a dropped table of this name count for the numbering alone.
             String outcome = rows.getString("table_id").equals(at.tableId()) ? rows.getString("outcome") : "";
             if (outcome.equals(Outcome.LOADED.stored())) {
-                loaded.add(loadedFile(rows));
+                loaded.add(LoadedFile.of(rows));
             } else if (outcome.equals(Outcome.FORGOTTEN.stored())) {
                 forgotten.add(rows.getString("address"));
             }
@@ -179,19 +179,6 @@ final class History {
         }
         cache.advance(current, loaded, forgotten);
         return current.batch();
-    }
-
-    private static LoadedFile loadedFile(ResultSet row) throws SQLException {
-        return new LoadedFile(
-                row.getString("address"),
-                row.getString("load_id"),
-                row.getString("batch_id"),
-                row.getString("stamp"),
-                row.getLong("size"),
-                row.getString("sha256"),
-                row.getString("head"),
-                row.getObject("records") == null ? Copy.UNCOUNTED : row.getLong("records"),
-                row.getString("rows_hash"));
     }
 
     private Failure wentBack(Position at) {
