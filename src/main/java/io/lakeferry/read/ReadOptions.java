@@ -8,7 +8,6 @@ import io.lakeferry.read.value.ValueRules;
 import java.nio.charset.Charset;
 import java.time.DateTimeException;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -169,14 +168,6 @@ public final class ReadOptions {
         if (skipFooter != null && skipFooter > Limits.FOOTER_ROWS) {
             throw new UsageFailure("skipFooter can be at most " + Limits.FOOTER_ROWS + ".");
         }
-    }
-
-    /** Whether typed rows load as they are: no option drops one, or changes a value or its type. Names may change. */
-    public boolean setsOnlyNames() {
-        return !trim
-                && valueRules().zone().equals(ZoneOffset.UTC)
-                && Stream.of(nullIf, dateFormat, timestampFormat, decimalSeparator, types, skipRows, skipFooter)
-                        .allMatch(Objects::isNull);
     }
 
     public @Nullable Kind format() {
