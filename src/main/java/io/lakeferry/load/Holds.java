@@ -59,7 +59,7 @@ final class Holds {
             } else if (hold == null || !hold.stamp().equals(file.stamp()) || !stillHolds(hold)) {
                 unknown.add(file);
             } else if (hold.state() == State.FAILED) {
-                failed.put(file.address(), new FailedFile(hold.reason(), List.of()));
+                failed.put(file.address(), new FailedFile(file.address(), hold.reason(), List.of()));
             }
         }
         return unknown;
@@ -97,7 +97,7 @@ final class Holds {
 
     void fail(SourceFile file, BadFile problem, @Nullable String sha256) {
         String reason = String.valueOf(problem.getMessage());
-        failed.put(file.address(), new FailedFile(reason, problem.badRows()));
+        failed.put(file.address(), new FailedFile(file.address(), reason, problem.badRows()));
         hold(file, State.FAILED, sha256, reason);
     }
 
@@ -114,7 +114,7 @@ final class Holds {
         if (load.isByHand() || !load.source().listsEverything()) {
             // Success would tell the user, or a stock source, that the file is done with.
             String reason = file.name() + " changed while it was read. Load it again once it is complete.";
-            failed.put(file.address(), new FailedFile(reason, List.of()));
+            failed.put(file.address(), new FailedFile(file.address(), reason, List.of()));
         } else {
             waiting.add(file.name());
         }
@@ -128,6 +128,10 @@ final class Holds {
 
     List<FailedFile> failed() {
         return List.copyOf(failed.values());
+    }
+
+    boolean hasUnsettled() {
+        return waiting.size() > listing.temporary().size();
     }
 
     List<String> waiting() {

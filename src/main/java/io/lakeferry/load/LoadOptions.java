@@ -109,6 +109,11 @@ public final class LoadOptions {
         }
     }
 
+    /** Whether the messages of a stock source may load together. In the replace modes each stands alone. */
+    boolean sharesBatches() {
+        return mode == Mode.APPEND;
+    }
+
     /** Differs when the options do. */
     String digest() {
         return digest;

@@ -1,5 +1,6 @@
 package io.lakeferry.load;
 
+import io.lakeferry.failure.PartialFailure;
 import io.lakeferry.ledger.Totals;
 import java.time.Duration;
 import java.util.List;
@@ -8,7 +9,8 @@ import java.util.stream.Collectors;
 /**
  * How a run went. It is the body of the exchange after {@code lakeferry:}.
  *
- * @param waiting files that are still being written
+ * @param waiting files that are left for later
+ * @param unsettled whether any of those will load without being renamed, so that it pays to look again soon
  */
 public record LoadReport(
         String loadId,
@@ -17,17 +19,26 @@ public record LoadReport(
         Totals totals,
         Duration time,
         List<FailedFile> failed,
-        List<String> waiting) {
+        List<String> waiting,
+        boolean unsettled) {
     private static final int FAILURES_SHOWN = 10;
 
     /** The message names the file. The bad rows are its first few, where they are known. */
-    public record FailedFile(String message, List<String> badRows) {}
+    public record FailedFile(String address, String message, List<String> badRows) {}
 
     public String summary() {
         String place = table + " on " + warehouse;
         return totals.files() == 0
                 ? (failed.isEmpty() ? "Nothing new for " : "Nothing loaded into ") + place
                 : "Loaded " + Words.totals(totals) + " in " + Words.time(time) + " into " + place;
+    }
+
+    /** Throws if any file failed. The others are loaded. */
+    LoadReport orThrow() {
+        if (!failed.isEmpty()) {
+            throw new PartialFailure(failures());
+        }
+        return this;
     }
 
     String failures() {

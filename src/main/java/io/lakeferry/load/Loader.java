@@ -2,7 +2,6 @@ package io.lakeferry.load;
 
 import io.lakeferry.failure.Causes;
 import io.lakeferry.failure.Failure;
-import io.lakeferry.failure.PartialFailure;
 import io.lakeferry.failure.StopSignal;
 import io.lakeferry.ledger.Run;
 import io.lakeferry.ledger.Runs;
@@ -33,6 +32,11 @@ public final class Loader {
 
     /** Returns after the last commit. Throws a Failure if any file failed; the others are loaded by then. */
     public LoadReport run(Load load) {
+        return attempt(load).orThrow();
+    }
+
+    /** Files that fail are only reported. */
+    LoadReport attempt(Load load) {
         synchronized (turns.computeIfAbsent(load.target(), target -> new Object())) {
             return new Running(load).run();
         }
@@ -117,14 +121,12 @@ public final class Loader {
                     totals,
                     Duration.between(started, Instant.now()),
                     holds.failed(),
-                    holds.waiting());
+                    holds.waiting(),
+                    holds.hasUnsettled());
         }
 
         private LoadReport result(LoadReport report) {
             services.operator().finished(report);
-            if (!report.failed().isEmpty()) {
-                throw new PartialFailure(report.failures());
-            }
             return report;
         }
     }

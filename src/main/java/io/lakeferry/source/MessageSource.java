@@ -17,7 +17,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The body of a stock Camel message, as a source of one file. */
-public final class MessageSource implements Source, AutoCloseable {
+public final class MessageSource implements Source {
     private final SourceFile file;
     private final @Nullable Path spooled;
 
@@ -74,7 +74,7 @@ public final class MessageSource implements Source, AutoCloseable {
 
     @Override
     public Listing list() {
-        return new Listing(List.of(file), List.of());
+        return new Listing(List.of(file));
     }
 
     @Override
@@ -83,9 +83,9 @@ public final class MessageSource implements Source, AutoCloseable {
     }
 
     @Override
-    public void close() throws IOException {
+    public void close() {
         if (spooled != null) {
-            Files.deleteIfExists(spooled);
+            FileUtils.deleteQuietly(spooled.toFile());
         }
     }
 

@@ -5,6 +5,7 @@ import io.lakeferry.failure.PartialFailure;
 import io.lakeferry.failure.StopSignal;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.RejectedExecutionException;
 import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
 import org.apache.camel.component.quartz.QuartzComponent;
@@ -47,8 +48,8 @@ public final class SourceConsumer extends DefaultConsumer {
     /** Runs the route once, on this thread. */
     public void poll() throws Exception {
         Exchange exchange = createExchange(false);
-        try {
-            exchange.getMessage().setBody(endpoint.source());
+        try (Source source = endpoint.source()) {
+            exchange.getMessage().setBody(source);
             getProcessor().process(exchange);
             if (exchange.getException() != null) {
                 throw exchange.getException();
@@ -60,7 +61,10 @@ public final class SourceConsumer extends DefaultConsumer {
 
     /** A lasting failure is logged once, and polled for less and less: each try may upload and wake the warehouse. */
     private synchronized void pollOnSchedule() {
-        if (pollsToSkip > 0) {
+        StopSignal stop = endpoint.getCamelContext().getRegistry().mandatoryFindSingleByType(StopSignal.class);
+        if (stop.isRequested()) {
+            return;
+        } else if (pollsToSkip > 0) {
             pollsToSkip--;
             return;
         }
@@ -72,6 +76,8 @@ public final class SourceConsumer extends DefaultConsumer {
             String error = Causes.explain(thrown);
             if (Causes.find(thrown, StopSignal.Stopped.class).isPresent()) {
                 LOG.info("{}: {}", getRouteId(), error);
+            } else if (stop.isRequested() && thrown instanceof RejectedExecutionException) {
+                LOG.debug("Camel refused a poll that began while it was stopping", thrown);
             } else if (!error.equals(lastError)) {
                 LOG.error("{}: {}", getRouteId(), error, thrown);
             }

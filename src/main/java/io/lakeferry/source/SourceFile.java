@@ -2,6 +2,7 @@ package io.lakeferry.source;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Optional;
 
 /** One file, as it was when it was listed. */
 public interface SourceFile {
@@ -13,16 +14,30 @@ public interface SourceFile {
 
     long size();
 
+    /** How many bytes {@link #open} gives, where that differs from the listed size. It may cost a read. */
+    default long contentSize() {
+        return size();
+    }
+
     /** Changes whenever the content may have, and costs no read. */
     String stamp();
 
+    /**
+     * May be called several times. An IOException, here or from the stream, fails this file until it changes. So what
+     * is no fault of the file, such as a lost connection, is a Failure, which ends the run.
+     */
     InputStream open() throws IOException;
 
-    /** Whether it has changed or gone since it was listed. */
+    /** Whether what {@link #open} gave may be something else than the file as it was listed. */
     boolean hasChanged();
 
     /** A message without a name cannot be told from its own repeat, so equal ones all load. */
     default boolean isAnonymous() {
         return false;
+    }
+
+    /** For a blob that COPY could read as it is: {@code abfss://CONTAINER@HOST/NAME}, with the name not encoded. */
+    default Optional<String> blobUri() {
+        return Optional.empty();
     }
 }

@@ -16,12 +16,14 @@ public record Sources(List<Source> all) implements Source {
     @Override
     public Listing list() {
         Map<String, SourceFile> ready = new LinkedHashMap<>();
-        List<String> waiting = new ArrayList<>();
+        List<SourceFile> unsettled = new ArrayList<>();
+        List<String> temporary = new ArrayList<>();
         for (Source source : all) {
             Listing listing = source.list();
             listing.ready().forEach(file -> ready.putIfAbsent(file.address(), file));
-            waiting.addAll(listing.waiting());
+            unsettled.addAll(listing.unsettled());
+            temporary.addAll(listing.temporary());
         }
-        return new Listing(List.copyOf(ready.values()), waiting);
+        return new Listing(List.copyOf(ready.values()), unsettled, temporary);
     }
 }

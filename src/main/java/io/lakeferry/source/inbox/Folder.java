@@ -65,16 +65,19 @@ record Folder(Path directory, String path, Duration settle, StopSignal stop) imp
                 .ifPresent(stop::sleep);
 
         List<SourceFile> ready = new ArrayList<>();
-        List<String> waiting = new ArrayList<>();
+        List<SourceFile> unsettled = new ArrayList<>();
+        List<String> temporary = new ArrayList<>();
         for (LocalFile file : found) {
             Duration left = untilSettled(file, now);
-            if (isUnfinished(file.path()) || left.compareTo(wait) > 0 || (!left.isZero() && file.hasChanged())) {
-                waiting.add(file.name());
+            if (isUnfinished(file.path())) {
+                temporary.add(file.name());
+            } else if (left.compareTo(wait) > 0 || (!left.isZero() && file.hasChanged())) {
+                unsettled.add(file);
             } else {
                 ready.add(file);
             }
         }
-        return new Listing(ready, waiting);
+        return new Listing(ready, unsettled, temporary);
     }
 
     private Duration untilSettled(LocalFile file, Instant now) {
