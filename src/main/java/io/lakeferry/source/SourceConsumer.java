@@ -3,6 +3,7 @@ package io.lakeferry.source;
 import io.lakeferry.failure.Causes;
 import io.lakeferry.failure.PartialFailure;
 import io.lakeferry.failure.StopSignal;
+import io.lakeferry.failure.UsageFailure;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.RejectedExecutionException;
@@ -39,10 +40,13 @@ public final class SourceConsumer extends DefaultConsumer {
     private int failuresInARow;
     private long pollsToSkip;
 
-    public SourceConsumer(SourceEndpoint endpoint, Processor processor, Duration interval) {
+    public SourceConsumer(SourceEndpoint endpoint, Processor processor, ScheduleOptions options) {
         super(endpoint, processor);
+        if (options.schedule.isZero()) {
+            throw new UsageFailure("schedule must be longer than 0.");
+        }
         this.endpoint = endpoint;
-        this.interval = interval;
+        this.interval = options.schedule;
     }
 
     /** Runs the route once, on this thread. */

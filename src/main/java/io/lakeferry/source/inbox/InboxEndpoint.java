@@ -31,8 +31,6 @@ public final class InboxEndpoint extends DefaultEndpoint implements SourceEndpoi
         super(uri, component);
         if (path.isBlank() || path.contains("://")) {
             throw new UsageFailure("inbox: takes the path of a local file or folder, or a glob such as in/*.csv.");
-        } else if (options.schedule.isZero()) {
-            throw new UsageFailure("schedule must be longer than 0.");
         }
         this.path = path;
         this.options = options;

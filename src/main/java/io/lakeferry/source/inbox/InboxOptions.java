@@ -1,5 +1,6 @@
 package io.lakeferry.source.inbox;
 
+import io.lakeferry.source.ScheduleOptions;
 import java.time.Duration;
 import org.apache.camel.spi.UriParam;
 import org.apache.camel.spi.UriParams;
@@ -7,8 +8,8 @@ import org.apache.camel.spi.UriParams;
 /** The options of {@code inbox:}. */
 @UriParams
 public final class InboxOptions {
-    @UriParam(defaultValue = "1m", description = "The time between polls, such as `30s` or `1h`. The first is at once.")
-    Duration schedule = Duration.ofMinutes(1);
+    @UriParam
+    final ScheduleOptions schedule = new ScheduleOptions();
 
     @UriParam(
             defaultValue = "5s",
