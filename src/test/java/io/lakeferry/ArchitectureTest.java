@@ -20,6 +20,7 @@ class ArchitectureTest {
             "table",
             "failure",
             "settings",
+            "azure",
             "source",
             "read",
             "stage",
@@ -35,14 +36,15 @@ class ArchitectureTest {
             table,     ''
             failure,   ''
             settings,  failure
-            source,    failure settings
+            azure,     failure
+            source,    failure settings azure
             read,      failure settings table
-            stage,     failure settings
+            stage,     failure settings azure
             warehouse, failure table stage
             ledger,    failure
             preview,   failure settings table source read
             load,      failure settings table source read stage warehouse ledger
-            wiring,    failure settings table source read stage warehouse ledger load
+            wiring,    failure settings azure table source read stage warehouse ledger load
             """)
     void eachPackageUsesOnlyThoseBelowIt(String name, String allowed) {
         String[] forbidden = PACKAGES.stream()

@@ -4,9 +4,15 @@ import com.azure.core.util.BinaryData;
 import com.azure.storage.blob.BlobClient;
 import com.azure.storage.blob.BlobContainerClient;
 import com.azure.storage.blob.BlobServiceClient;
-import com.azure.storage.blob.models.BlobItem;
 import com.azure.storage.blob.models.BlobListDetails;
 import com.azure.storage.blob.models.ListBlobsOptions;
+import io.lakeferry.azure.Access;
+import io.lakeferry.azure.AzureAccount;
+import io.lakeferry.azure.AzureClients;
+import io.lakeferry.azure.AzureLogin;
+import io.lakeferry.azure.BlobErrors;
+import io.lakeferry.azure.BlobFolder;
+import io.lakeferry.azure.GivenSas;
 import io.lakeferry.failure.Failure;
 import io.lakeferry.failure.Finding;
 import java.nio.file.Path;
@@ -31,7 +37,11 @@ final class BlobStage implements Stage {
             String container,
             List<String> folders,
             boolean externalLocation,
-            Duration sasLifetime) {}
+            Duration sasLifetime) {
+        BlobFolder folder() {
+            return new BlobFolder(account, container, folders);
+        }
+    }
 
     private final Config config;
     private final Clock clock;
@@ -46,17 +56,31 @@ final class BlobStage implements Stage {
         this.folder = config.folders().stream().map(name -> name + "/").collect(Collectors.joining());
         this.service = Suppliers.memorize(() -> AzureClients.blobService(config.account()));
         this.signer = new SasSigner(config, clock);
-        this.errors = new BlobErrors(config, clock);
+        this.errors = new BlobErrors(config.folder(), Access.WRITE, "stage.container", clock);
     }
 
     @Override
     public String location() {
-        return "abfss://%s@%s.dfs.%s/%s"
-                .formatted(
-                        config.container(),
-                        config.account().name(),
-                        config.account().suffix(),
-                        folder);
+        return containerLocation() + folder;
+    }
+
+    @Override
+    public String containerLocation() {
+        return config.folder().containerUri();
+    }
+
+    @Override
+    public Optional<String> inContainer(String blobUri) {
+        return Optional.of(blobUri)
+                .filter(uri -> uri.startsWith(containerLocation()) && copyReadsContainer())
+                .map(uri -> uri.substring(containerLocation().length()));
+    }
+
+    /** Of an external location we know only that it covers the stage. */
+    private boolean copyReadsContainer() {
+        return config.externalLocation()
+                ? folder.isEmpty()
+                : !(config.account().login() instanceof GivenSas given) || given.coversContainer();
     }
 
     @Override
@@ -93,7 +117,7 @@ final class BlobStage implements Stage {
                 .setDetails(new BlobListDetails().setRetrieveMetadata(true));
         try {
             return container().listBlobsByHierarchy("/", options, null).stream()
-                    .filter(item -> !isDirectory(item))
+                    .filter(item -> !BlobFolder.isFolder(item))
                     .map(item -> item.getName().substring(folder.length()))
                     .filter(StagedName::isValid)
                     .toList();
@@ -140,7 +164,7 @@ final class BlobStage implements Stage {
             return config.account().login() instanceof GivenSas given ? given.token() : signer.sign(service.get());
         } catch (RuntimeException thrown) {
             // Signing with the account key is only arithmetic.
-            throw explain(SasSigner.ASK_FOR_KEY, thrown);
+            throw explain(BlobErrors.ASK_FOR_KEY, thrown);
         }
     }
 
@@ -173,13 +197,6 @@ final class BlobStage implements Stage {
                         .formatted(
                                 config.sasLifetime().toMinutes(),
                                 login instanceof AzureLogin.Entra ? "a user delegation key" : login);
-    }
-
-    /** With a hierarchical namespace, a directory can also be listed as an empty blob with this mark. */
-    private static boolean isDirectory(BlobItem item) {
-        return Boolean.TRUE.equals(item.isPrefix())
-                || (item.getMetadata() != null
-                        && Boolean.parseBoolean(item.getMetadata().get("hdi_isfolder")));
     }
 
     private String blobName(String name) {

@@ -48,6 +48,16 @@ final class FolderStage implements Stage {
     }
 
     @Override
+    public String containerLocation() {
+        return location();
+    }
+
+    @Override
+    public Optional<String> inContainer(String blobUri) {
+        return Optional.empty();
+    }
+
+    @Override
     public boolean createIfAbsent(String name, byte[] content) {
         try {
             boolean created;

@@ -7,6 +7,8 @@ import com.azure.storage.blob.models.UserDelegationKey;
 import com.azure.storage.blob.sas.BlobContainerSasPermission;
 import com.azure.storage.blob.sas.BlobServiceSasSignatureValues;
 import com.azure.storage.common.sas.SasProtocol;
+import io.lakeferry.azure.AzureAccount;
+import io.lakeferry.azure.AzureLogin;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.OffsetDateTime;
@@ -14,8 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Signs the short-lived SAS with which the warehouse reads the container. */
 final class SasSigner {
-    static final String ASK_FOR_KEY = "get a user delegation key";
-
     /** Azure's clock may be this far behind ours. */
     private static final Duration CLOCK_SKEW = Duration.ofMinutes(15);
 

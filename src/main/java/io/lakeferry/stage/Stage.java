@@ -17,6 +17,15 @@ public interface Stage {
     /** The folder as the warehouse addresses it, with a final slash: an {@code abfss://} URI or an absolute path. */
     String location();
 
+    /** What the names from {@link #inContainer} start from, with a final slash. */
+    String containerLocation();
+
+    /**
+     * The name of a blob that COPY can read where it lies: it is in the stage's own container, and the statement's
+     * credential is known to cover that whole container. Neither the URI's name nor the result is encoded.
+     */
+    Optional<String> inContainer(String blobUri);
+
     /**
      * Creates the file whole or not at all, unless it exists. Of several callers, in any process, one wins.
      *

@@ -1,7 +1,10 @@
 package io.lakeferry.stage;
 
-import static io.lakeferry.stage.AzureAccountSettings.given;
+import static io.lakeferry.azure.AzureAccountSettings.given;
 
+import io.lakeferry.azure.AzureAccountSettings;
+import io.lakeferry.azure.AzureUrl;
+import io.lakeferry.azure.BlobFolder;
 import io.lakeferry.failure.UsageFailure;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -10,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.camel.spi.UriParam;
 import org.apache.commons.lang3.StringUtils;
@@ -20,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 public final class StageSettings {
     private static final String PREFIX = "stage.";
     private static final String DEFAULT_PATH = "lakeferry";
-    private static final Pattern CONTAINER = Pattern.compile("(?=.{3,63}$)[a-z0-9]+(-[a-z0-9]+)*");
 
     @UriParam
     private final AzureAccountSettings azure;
@@ -72,12 +73,17 @@ public final class StageSettings {
         return keep;
     }
 
+    /** Empty for a local stage. */
+    public Optional<BlobFolder> blobFolder() {
+        return isAzure() ? Optional.of(resolve().folder()) : Optional.empty();
+    }
+
     BlobStage.Config resolve() {
         if (!missing().isEmpty()) {
             throw new UsageFailure("The stage also needs " + String.join("; ", missing()) + ".");
         }
         String name = container().orElseThrow();
-        if (!CONTAINER.matcher(name).matches()) {
+        if (!BlobFolder.isContainerName(name)) {
             throw azure.invalid(
                     "container", "use its bare name: 3 to 63 lower-case letters, digits and single hyphens");
         }

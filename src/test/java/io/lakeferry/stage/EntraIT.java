@@ -8,6 +8,10 @@ import static io.lakeferry.stage.StageUnderTest.with;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.azure.core.credential.TokenRequestContext;
+import io.lakeferry.azure.AzureAccount;
+import io.lakeferry.azure.AzureHttp;
+import io.lakeferry.azure.AzureLogin;
+import io.lakeferry.azure.EntraCredential;
 import io.lakeferry.stage.MockService.Answer;
 import io.lakeferry.stage.MockService.Request;
 import io.lakeferry.testing.Azurite;

@@ -6,6 +6,9 @@ import static io.lakeferry.stage.StageUnderTest.with;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lakeferry.azure.AzureAccount;
+import io.lakeferry.azure.AzureClients;
+import io.lakeferry.azure.AzureLogin;
 import io.lakeferry.failure.Finding;
 import io.lakeferry.failure.UsageFailure;
 import io.lakeferry.settings.Options;
@@ -193,6 +196,20 @@ class StageSettingsTest {
                         .describeAccess())
                 .anyMatch(finding -> finding.level() == Finding.Level.WARNING
                         && finding.text().contains("not encrypted"));
+    }
+
+    @Test
+    void copyReadsABlobWhereItLiesOnlyIfItsCredentialCoversTheContainer() {
+        String container = "abfss://loads@acme.dfs.core.windows.net/";
+        String blob = container + "in/a b.csv";
+        Map<String, String> external = with(BY_KEY, "externalLocation", "true");
+        Map<String, String> directorySas = with(ADDRESS, "sas", SAS.replace("sr=c", "sr=d&sdd=1"));
+
+        assertThat(open(BY_KEY).containerLocation()).isEqualTo(container);
+        assertThat(List.of(BY_KEY, BY_SECRET, with(ADDRESS, "sas", SAS), with(external, "path", "/")))
+                .allSatisfy(values -> assertThat(open(values).inContainer(blob)).contains("in/a b.csv"));
+        assertThat(List.of(external, directorySas, with(BY_KEY, "container", "load"), Map.<String, String>of()))
+                .allSatisfy(values -> assertThat(open(values).inContainer(blob)).isEmpty());
     }
 
     private static List<String> missing(Map<String, String> values) {

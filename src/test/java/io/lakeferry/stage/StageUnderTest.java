@@ -13,7 +13,7 @@ import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.ResourceHelper;
 
 /** A stage with the project's own two routes running, for tests that need settings of their own. */
-record StageUnderTest(Stage stage, StageRoutes routes, CamelContext context) implements AutoCloseable {
+public record StageUnderTest(Stage stage, StageRoutes routes, CamelContext context) implements AutoCloseable {
     static StageUnderTest start(Stage stage) throws Exception {
         CamelContext context = new DefaultCamelContext();
         addRoutes(context, stage);
@@ -43,7 +43,7 @@ record StageUnderTest(Stage stage, StageRoutes routes, CamelContext context) imp
                         .collect(Collectors.toMap(entry -> "stage." + entry.getKey(), Map.Entry::getValue)));
     }
 
-    static Stage open(Map<String, String> values) {
+    public static Stage open(Map<String, String> values) {
         return Stages.open(settings(values, Map.of()), Path.of("unused"));
     }
 

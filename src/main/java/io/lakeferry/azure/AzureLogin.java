@@ -1,10 +1,10 @@
-package io.lakeferry.stage;
+package io.lakeferry.azure;
 
 import java.net.URI;
 import java.nio.file.Path;
 
 /** A way to prove our rights to a storage account. Its {@code toString} names it in a sentence, without the secret. */
-sealed interface AzureLogin permits AzureLogin.AccountKey, AzureLogin.Entra, GivenSas {
+public sealed interface AzureLogin permits AzureLogin.AccountKey, AzureLogin.Entra, GivenSas {
     record AccountKey(String key) implements AzureLogin {
         @Override
         public String toString() {

@@ -1,4 +1,4 @@
-package io.lakeferry.stage;
+package io.lakeferry.azure;
 
 import com.azure.storage.blob.models.BlobStorageException;
 import io.lakeferry.failure.Causes;
@@ -13,25 +13,32 @@ import java.util.Optional;
 import javax.net.ssl.SSLHandshakeException;
 
 /** Puts what the Azure SDK throws into words, with the next step. */
-final class BlobErrors {
-    private final BlobStage.Config config;
+public final class BlobErrors {
+    public static final String ASK_FOR_KEY = "get a user delegation key";
+
+    private final BlobFolder folder;
+    private final Access access;
+    private final String containerSetting;
     private final AzureAccount account;
     private final Clock clock;
 
-    BlobErrors(BlobStage.Config config, Clock clock) {
-        this.config = config;
-        this.account = config.account();
+    /** The setting is where the user named the container. */
+    public BlobErrors(BlobFolder folder, Access access, String containerSetting, Clock clock) {
+        this.folder = folder;
+        this.access = access;
+        this.containerSetting = containerSetting;
+        this.account = folder.account();
         this.clock = clock;
     }
 
     /** Azure's error code, or empty text if it gave none. */
-    static String code(Throwable thrown) {
+    public static String code(Throwable thrown) {
         return Causes.find(thrown, BlobStorageException.class)
                 .map(answer -> Objects.toString(answer.getErrorCode(), ""))
                 .orElse("");
     }
 
-    String reason(String action, Throwable thrown) {
+    public String reason(String action, Throwable thrown) {
         Optional<BlobStorageException> answer = Causes.find(thrown, BlobStorageException.class);
         if (answer.isPresent()) {
             return "%s (HTTP %d %s)"
@@ -56,8 +63,8 @@ final class BlobErrors {
     private String refusal(String action, BlobStorageException answer) {
         return switch (code(answer)) {
             case "ContainerNotFound" ->
-                "the container %s does not exist in the account %s. Create it, or correct %scontainer."
-                        .formatted(config.container(), account.name(), account.prefix());
+                "the container %s does not exist in the account %s. Create it, or correct %s."
+                        .formatted(folder.container(), account.name(), containerSetting);
             case "KeyBasedAuthenticationNotPermitted" ->
                 "the account forbids its key, and any SAS signed with it. Use Entra ID (%sclientId) or a user delegation SAS."
                         .formatted(account.prefix());
@@ -80,7 +87,7 @@ final class BlobErrors {
 
     private String denied(String action, BlobStorageException answer) {
         if (account.login() instanceof GivenSas sas) {
-            List<String> defects = sas.defects(clock.instant(), config.folders().size());
+            List<String> defects = sas.defects(clock.instant(), folder.folders().size(), access);
             if (!defects.isEmpty()) {
                 return "%ssas %s. Create a new SAS.".formatted(account.prefix(), String.join(" and ", defects));
             }
@@ -100,13 +107,14 @@ final class BlobErrors {
 
     private String missingRight(String action) {
         if (account.login() instanceof AzureLogin.Entra) {
-            String role = action.equals(SasSigner.ASK_FOR_KEY)
+            String role = action.equals(ASK_FOR_KEY)
                     ? "Storage Blob Delegator on the account " + account.name()
-                    : "Storage Blob Data Contributor on the container " + config.container();
+                    : access.role() + " on the container " + folder.container();
             return "%s lacks a role. Assign it %s; that can take ten minutes to apply."
                     .formatted(account.login(), role);
         }
-        return account.login() + " lacks a right. It, or its stored access policy, needs read, write, delete and list.";
+        return account.login() + " lacks a right. It, or its stored access policy, needs "
+                + String.join(", ", access.rights()).replace(", list", " and list") + ".";
     }
 
     private String wrongLogin() {

@@ -1,4 +1,4 @@
-package io.lakeferry.stage;
+package io.lakeferry.azure;
 
 import java.net.URI;
 import java.util.Optional;
@@ -8,23 +8,32 @@ import java.util.Optional;
  *
  * @param prefix what the keys of its settings start with, for messages
  */
-record AzureAccount(
+public record AzureAccount(
         String prefix, String name, String suffix, URI endpoint, AzureLogin login, Optional<Proxy> proxy, int retries) {
 
     /** The user is empty for a proxy that asks for no login. */
-    record Proxy(String host, int port, String user, String password) {
+    public record Proxy(String host, int port, String user, String password) {
         @Override
         public String toString() {
             return host + ":" + port;
         }
     }
 
-    boolean usesHttps() {
+    /** The host in the account's {@code abfss://} URIs. */
+    public String dfsHost() {
+        return name + ".dfs." + suffix;
+    }
+
+    public AzureAccount withoutRetries() {
+        return new AzureAccount(prefix, name, suffix, endpoint, login, proxy, 0);
+    }
+
+    public boolean usesHttps() {
         return endpoint.getScheme().equals("https");
     }
 
     /** Ends a sentence about where a request went. */
-    String throughProxy() {
+    public String throughProxy() {
         return proxy.map(address -> " through the proxy " + address).orElse("");
     }
 }

@@ -1,4 +1,4 @@
-package io.lakeferry.stage;
+package io.lakeferry.azure;
 
 import io.lakeferry.failure.Finding;
 import io.lakeferry.failure.Secrets;
@@ -20,9 +20,8 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /** A shared access signature from the settings, and what its fields say. */
-final class GivenSas implements AzureLogin {
+public final class GivenSas implements AzureLogin {
     private static final Duration SOON = Duration.ofDays(7);
-    private static final List<String> NEEDED_RIGHTS = List.of("read", "write", "delete", "list");
     private static final Map<Character, String> RIGHTS =
             Map.of('r', "read", 'a', "add", 'c', "create", 'w', "write", 'd', "delete", 'l', "list");
 
@@ -64,16 +63,16 @@ final class GivenSas implements AzureLogin {
     }
 
     /** As it was given: encoding it afresh could break the signature. */
-    String token() {
+    public String token() {
         return token;
     }
 
-    /** Why the SAS cannot serve a stage that lies this many folders deep, as far as its fields tell. */
-    List<String> defects(Instant now, int depth) {
+    /** Why the SAS cannot serve a folder that lies this many folders deep, as far as its fields tell. */
+    List<String> defects(Instant now, int depth, Access access) {
         List<String> defects = new ArrayList<>();
         expiry.filter(now::isAfter).ifPresent(time -> defects.add("expired at " + time));
         start.filter(now::isBefore).ifPresent(time -> defects.add("is not valid before " + time));
-        List<String> lacking = NEEDED_RIGHTS.stream()
+        List<String> lacking = access.rights().stream()
                 .filter(right -> !rights().contains(right))
                 .toList();
         // Without this field, a stored access policy holds the rights.
@@ -89,18 +88,22 @@ final class GivenSas implements AzureLogin {
         } else if (!List.of("c", "d").contains(field("sr"))) {
             defects.add("is for one blob, not for a container or directory");
         } else if (field("sdd").matches("\\d{1,9}") && Integer.parseInt(field("sdd")) > depth) {
-            defects.add("is for a directory " + field("sdd") + " levels deep, and the stage's path lies above that");
+            defects.add("is for a directory " + field("sdd") + " levels deep, and the path lies above that");
         }
         return defects;
     }
 
-    List<Finding> describe(String setting, Instant now, int depth) {
+    public boolean coversContainer() {
+        return isAccountSas() || field("sr").equals("c");
+    }
+
+    public List<Finding> describe(String setting, Instant now, int depth) {
         List<Finding> findings = new ArrayList<>();
         findings.add(Finding.ok(setting + " is " + kindAndScope()
                 + (fields.containsKey("sp") ? "; rights: " + String.join(", ", rights()) : "")
                 + start.map(time -> "; valid from " + time).orElse("")
                 + expiry.map(time -> "; valid until " + time).orElse("") + "."));
-        defects(now, depth)
+        defects(now, depth, Access.WRITE)
                 .forEach(defect -> findings.add(Finding.failed(setting + " " + defect + ". Create a new SAS.")));
         expiry.filter(time -> !now.isAfter(time) && time.isBefore(now.plus(SOON)))
                 .ifPresent(

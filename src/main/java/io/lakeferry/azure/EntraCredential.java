@@ -1,4 +1,4 @@
-package io.lakeferry.stage;
+package io.lakeferry.azure;
 
 import com.azure.core.credential.AccessToken;
 import com.azure.core.credential.TokenCredential;
@@ -23,7 +23,7 @@ import reactor.core.scheduler.Schedulers;
  * Gets tokens for exactly the login that the settings name, from exactly their authority. It throws only {@link
  * Failure}, so the Blob client does not retry what has been retried here.
  */
-final class EntraCredential implements TokenCredential {
+public final class EntraCredential implements TokenCredential {
     private static final Pattern ENTRA_ERROR =
             Pattern.compile("AADSTS\\d+.*?(?=\\.? Trace ID|\\.?(\\\\r|\"|$))", Pattern.MULTILINE);
 
@@ -31,7 +31,7 @@ final class EntraCredential implements TokenCredential {
     private final AzureLogin.Entra login;
     private final HttpClient http;
 
-    EntraCredential(AzureAccount account, AzureLogin.Entra login, HttpClient http) {
+    public EntraCredential(AzureAccount account, AzureLogin.Entra login, HttpClient http) {
         this.account = account;
         this.login = login;
         this.http = http;

@@ -1,4 +1,4 @@
-package io.lakeferry.stage;
+package io.lakeferry.azure;
 
 import com.azure.core.http.HttpClient;
 import com.azure.core.http.okhttp.OkHttpAsyncHttpClientBuilder;
@@ -22,7 +22,7 @@ import okhttp3.Response;
 import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 
 /** The HTTP client that Blob storage and Entra ID share, with its proxy. */
-final class AzureHttp {
+public final class AzureHttp {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
     private static final Duration SILENCE_TIMEOUT = Duration.ofSeconds(30);
     private static final int REQUESTS_AT_ONCE = 32;
@@ -30,7 +30,7 @@ final class AzureHttp {
 
     private AzureHttp() {}
 
-    static HttpClient client(AzureAccount account) {
+    public static HttpClient client(AzureAccount account) {
         // OkHttp's own threads would keep the JVM alive for a minute, and it sends only five requests at once.
         Dispatcher dispatcher = new Dispatcher(Executors.newCachedThreadPool(BasicThreadFactory.builder()
                 .namingPattern("azure-%d")

@@ -1,4 +1,4 @@
-package io.lakeferry.stage;
+package io.lakeferry.azure;
 
 import io.lakeferry.failure.Secrets;
 import io.lakeferry.failure.UsageFailure;
@@ -15,7 +15,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The settings that lead to one storage account: its address, a login and a proxy. */
-final class AzureAccountSettings {
+public final class AzureAccountSettings {
     private static final String PUBLIC_CLOUD = "core.windows.net";
     private static final Map<String, String> AUTHORITIES = Map.ofEntries(
             Map.entry(PUBLIC_CLOUD, "https://login.microsoftonline.com"),
@@ -73,17 +73,17 @@ final class AzureAccountSettings {
     @UriParam(description = "How often a request is repeated after a passing fault.", defaultValue = "4")
     private int retries = 4;
 
-    AzureAccountSettings(String prefix, Map<String, String> environment) {
+    public AzureAccountSettings(String prefix, Map<String, String> environment) {
         this.prefix = prefix;
         this.environment = environment;
     }
 
     /** A mounted secret often ends with a line break, and an unset variable often arrives empty. */
-    static Optional<String> given(@Nullable String value) {
+    public static Optional<String> given(@Nullable String value) {
         return Optional.ofNullable(StringUtils.stripToNull(value));
     }
 
-    boolean isSet() {
+    public boolean isSet() {
         return Stream.of(
                         account,
                         key,
@@ -101,7 +101,7 @@ final class AzureAccountSettings {
                 .anyMatch(Objects::nonNull);
     }
 
-    List<String> missingAddress() {
+    public List<String> missingAddress() {
         List<String> missing = new ArrayList<>();
         need(missing, "account", accountName());
         if (given(proxyUser).isPresent() || given(proxyPassword).isPresent()) {
@@ -112,7 +112,7 @@ final class AzureAccountSettings {
         return missing;
     }
 
-    List<String> missingLogin() {
+    public List<String> missingLogin() {
         if (given(key).isPresent() || given(sas).isPresent()) {
             return List.of();
         }
@@ -130,7 +130,7 @@ final class AzureAccountSettings {
     }
 
     /** Only when nothing is missing. */
-    AzureAccount resolve() {
+    public AzureAccount resolve() {
         String name = accountName().orElseThrow();
         if (!name.matches("[a-z0-9]{3,24}")) {
             throw invalid("account", "use its bare name: 3 to 24 lower-case letters and digits");
@@ -146,14 +146,14 @@ final class AzureAccountSettings {
     }
 
     /** Where the SAS leads, if it was pasted as a whole URL. */
-    Optional<AzureUrl> sasUrl() {
+    public Optional<AzureUrl> sasUrl() {
         return given(sas)
                 .filter(text -> text.matches("(?is)https?://.*"))
                 .flatMap(text -> AzureUrl.of(url("sas", StringUtils.substringBefore(text, "?"))));
     }
 
     /** The one value that a setting and a pasted URL give. */
-    Optional<String> agreed(String name, Optional<String> set, Optional<String> fromUrl) {
+    public Optional<String> agreed(String name, Optional<String> set, Optional<String> fromUrl) {
         if (set.isPresent() && fromUrl.isPresent() && !set.equals(fromUrl)) {
             throw invalid(
                     name,
@@ -163,7 +163,7 @@ final class AzureAccountSettings {
     }
 
     /** Never shows the value, which may be a secret pasted under the wrong key. */
-    UsageFailure invalid(String name, String advice) {
+    public UsageFailure invalid(String name, String advice) {
         return new UsageFailure(prefix + name + " is not valid: " + advice + ".");
     }
 

@@ -1,4 +1,4 @@
-package io.lakeferry.stage;
+package io.lakeferry.azure;
 
 import com.azure.core.credential.AzureSasCredential;
 import com.azure.core.http.HttpClient;
@@ -12,10 +12,10 @@ import com.azure.storage.common.StorageSharedKeyCredential;
 import java.time.Duration;
 
 /** Builds the SDK's client for an account. Its retries are the only ones, so a fault repeats a block and not a file. */
-final class AzureClients {
+public final class AzureClients {
     private AzureClients() {}
 
-    static BlobServiceClient blobService(AzureAccount account) {
+    public static BlobServiceClient blobService(AzureAccount account) {
         HttpClient http = AzureHttp.client(account);
         BlobServiceClientBuilder builder = new BlobServiceClientBuilder()
                 .endpoint(account.endpoint().toString())

@@ -1,4 +1,4 @@
-package io.lakeferry.stage;
+package io.lakeferry.azure;
 
 import java.net.URI;
 import java.util.List;
@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
 /** What a URL of the form {@code https://ACCOUNT.blob.SUFFIX/CONTAINER/FOLDER} says. */
-record AzureUrl(String account, String suffix, List<String> segments) {
+public record AzureUrl(String account, String suffix, List<String> segments) {
     private static final Pattern HOST = Pattern.compile("([a-z0-9]+)\\.(?:blob|dfs)\\.(.+)");
 
     /** Empty for any other host, such as an emulator's. */
@@ -21,11 +21,11 @@ record AzureUrl(String account, String suffix, List<String> segments) {
                 : Optional.empty();
     }
 
-    Optional<String> container() {
+    public Optional<String> container() {
         return segments.stream().findFirst();
     }
 
-    List<String> folders() {
+    public List<String> folders() {
         return segments.stream().skip(1).toList();
     }
 }

@@ -1,4 +1,4 @@
-package io.lakeferry.stage;
+package io.lakeferry.azure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.lakeferry.failure.Finding;
 import io.lakeferry.failure.Secrets;
 import io.lakeferry.failure.UsageFailure;
+import io.lakeferry.stage.StageUnderTest;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -1,0 +1,30 @@
+package io.lakeferry.azure;
+
+import com.azure.storage.blob.models.BlobItem;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A folder in a container, and the way to reach it. */
+public record BlobFolder(AzureAccount account, String container, List<String> folders) {
+    private static final Pattern CONTAINER = Pattern.compile("(?=.{3,63}$)[a-z0-9]+(-[a-z0-9]+)*");
+
+    public static boolean isContainerName(String name) {
+        return CONTAINER.matcher(name).matches();
+    }
+
+    public static boolean isFolder(BlobItem item) {
+        return Boolean.TRUE.equals(item.isPrefix()) || marksFolder(item.getMetadata());
+    }
+
+    /** With a hierarchical namespace, a directory can also show as an empty blob with this mark. */
+    public static boolean marksFolder(@Nullable Map<String, String> metadata) {
+        return metadata != null && Boolean.parseBoolean(metadata.get("hdi_isfolder"));
+    }
+
+    /** The container as Databricks addresses it, with a final slash. */
+    public String containerUri() {
+        return "abfss://" + container + "@" + account.dfsHost() + "/";
+    }
+}
