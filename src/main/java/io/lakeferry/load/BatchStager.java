@@ -4,6 +4,7 @@ import io.lakeferry.ledger.HeldFile;
 import io.lakeferry.ledger.TargetLedger;
 import io.lakeferry.read.BadFile;
 import io.lakeferry.read.BatchReader;
+import io.lakeferry.read.Destination;
 import io.lakeferry.read.FileResult;
 import io.lakeferry.read.RowSink;
 import io.lakeferry.read.Verdict;
@@ -66,7 +67,7 @@ final class BatchStager {
 
     Batch stage(List<SourceFile> files) {
         BatchReader reader = newReader();
-        ParquetReader parquet = new ParquetReader(load.options().reading, at.table(), conventions);
+        ParquetReader parquet = new ParquetReader(load.options().reading, Destination.of(at.table()), conventions);
         List<SourceFile> toRead = files;
         while (true) {
             try (Uploads uploads = new Uploads(services, at);
@@ -178,7 +179,7 @@ final class BatchStager {
     }
 
     private BatchReader newReader() {
-        return new BatchReader(load.options().reading, at.table(), conventions);
+        return new BatchReader(load.options().reading, Destination.of(at.table()), conventions);
     }
 
     private Packer newPacker(BatchReader reader, ParquetReader parquet, Uploads uploads) {

@@ -3,6 +3,7 @@ package io.lakeferry.preview;
 import io.lakeferry.read.BadFile;
 import io.lakeferry.read.BatchReader;
 import io.lakeferry.read.Content;
+import io.lakeferry.read.Destination;
 import io.lakeferry.read.FileResult;
 import io.lakeferry.read.FirstRejects;
 import io.lakeferry.read.Input;
@@ -58,8 +59,8 @@ public final class Previewer {
     private List<SourceFile> readGroup(List<SourceFile> files) {
         ParquetPreview parquet = isParquet(files.get(0)) ? new ParquetPreview(options) : null;
         BatchReader reader = parquet == null
-                ? new BatchReader(options, null, Map.of())
-                : new BatchReader(options, null, Map.of(), parquet);
+                ? new BatchReader(options, Destination.of(null), Map.of())
+                : new BatchReader(options, Destination.of(null), Map.of(), parquet);
         List<SourceFile> others = new ArrayList<>();
         List<SourceFile> toRead = files;
         while (true) {

@@ -1,7 +1,9 @@
 package io.lakeferry.read;
 
+import io.lakeferry.failure.Causes;
 import io.lakeferry.failure.Failure;
 import io.lakeferry.failure.Secrets;
+import java.io.IOException;
 import java.util.List;
 
 /** A file that cannot be loaded as it is. Other files may go on. */
@@ -26,6 +28,10 @@ public final class BadFile extends Failure {
 
     public static BadFile at(String file, long line, String problem) {
         return new BadFile(file + ", line " + line + ": " + problem);
+    }
+
+    public static BadFile unreadable(String file, IOException cause) {
+        return new BadFile(file + " cannot be read: " + Causes.explain(cause) + ".", cause);
     }
 
     /** The first few problems, each a whole message. */

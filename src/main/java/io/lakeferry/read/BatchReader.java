@@ -1,11 +1,9 @@
 package io.lakeferry.read;
 
-import io.lakeferry.failure.Causes;
 import io.lakeferry.failure.Failure;
 import io.lakeferry.read.format.Field;
 import io.lakeferry.read.format.Format;
 import io.lakeferry.read.format.Limits;
-import io.lakeferry.table.Table;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -23,7 +21,7 @@ public final class BatchReader {
 
     private final Format format;
     private final Naming naming;
-    private final @Nullable Table target;
+    private final Destination destination;
     private final FileRead.Context context;
 
     /** Most files of a batch have the header of the one before. */
@@ -34,20 +32,20 @@ public final class BatchReader {
     /**
      * Starts a batch.
      *
-     * @param target null for a new table, whose types come from the values
      * @param remembered what the load's last {@link Verdict.Ready} gave
      */
-    public BatchReader(ReadOptions options, @Nullable Table target, Map<String, String> remembered) {
-        this(options, target, remembered, new AnyFormat(options, Limits.BLOCK_CHARS));
+    public BatchReader(ReadOptions options, Destination destination, Map<String, String> remembered) {
+        this(options, destination, remembered, new AnyFormat(options, Limits.BLOCK_CHARS));
     }
 
-    public BatchReader(ReadOptions options, @Nullable Table target, Map<String, String> remembered, Format format) {
+    public BatchReader(ReadOptions options, Destination destination, Map<String, String> remembered, Format format) {
         options.validate();
         this.format = format;
         this.naming = options.naming();
-        this.target = target;
+        this.destination = destination;
         context = new FileRead.Context(
                 new Knowledge(remembered),
+                destination,
                 this::bind,
                 options.valueRules(),
                 options.maxRejects(),
@@ -70,7 +68,7 @@ public final class BatchReader {
         try (InputStream in = input.open()) {
             format.read(input.name(), in, file);
         } catch (IOException broken) {
-            throw new BadFile(input.name() + " could not be read: " + Causes.explain(broken), broken);
+            throw BadFile.unreadable(input.name(), broken);
         }
         return file.finish();
     }
@@ -88,7 +86,7 @@ public final class BatchReader {
 
     private Binding bind(List<Field> fields) {
         if (lastBinding == null || !lastBinding.fields().equals(fields)) {
-            lastBinding = Binding.of(fields, naming, target);
+            lastBinding = Binding.of(fields, naming, destination);
         }
         return lastBinding;
     }

@@ -5,7 +5,6 @@ import io.lakeferry.read.format.Shown;
 import io.lakeferry.read.value.Slot;
 import io.lakeferry.table.Column;
 import io.lakeferry.table.ColumnType;
-import io.lakeferry.table.Table;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -15,26 +14,30 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Which of a file's fields fill which columns.
  *
+ * @param unknown the fields for which the table has no column yet, as messages show them
  * @param problem why a file with these fields cannot be loaded, if it has rows
+ * @param gap the same, for a reason that more fields could remove
  */
 public record Binding(
         List<Field> fields,
         List<Slot> slots,
         List<String> notes,
-        @Nullable String problem) {
+        List<String> unknown,
+        @Nullable String problem,
+        @Nullable String gap) {
     private static final Pattern USABLE = Pattern.compile("[\\p{L}\\p{M}\\p{N}_]{1,255}");
 
-    public static Binding of(List<Field> fields, Naming naming, @Nullable Table target) {
+    public static Binding of(List<Field> fields, Naming naming, Destination destination) {
         List<String> notes = new ArrayList<>();
-        List<Matching.Named> all = named(fields);
+        List<Matching.Named> all = Matching.named(fields);
         Map<Integer, String> excluded = find(all, naming.exclude(), "exclude", notes);
         Map<Integer, String> renamed = find(all, naming.rename().keySet(), "rename", notes);
         Map<Integer, String> typed =
@@ -66,9 +69,7 @@ public record Binding(
         find(kept, untyped, "types", notes).forEach((index, name) -> typed.put(origins.get(index), name));
 
         Map<String, Column> columns = new LinkedHashMap<>();
-        if (target != null) {
-            target.dataColumns().forEach(column -> columns.put(column.name(), column));
-        }
+        destination.columns().forEach(column -> columns.put(column.name(), column));
         Map<Integer, String> matches = Matching.match(kept, columns.keySet());
         List<Slot> slots = new ArrayList<>();
         List<String> unknown = new ArrayList<>();
@@ -76,7 +77,7 @@ public record Binding(
             Field field = fields.get(origins.get(i));
             ColumnType declared = naming.types().get(typed.getOrDefault(origins.get(i), ""));
             Column existing = columns.remove(matches.getOrDefault(i, ""));
-            if (target != null && existing == null) {
+            if (destination.table() != null && existing == null) {
                 unknown.add(Shown.value(
                         field.text().isEmpty()
                                 ? kept.get(i).name()
@@ -88,7 +89,33 @@ public record Binding(
         if (!lacking.isEmpty()) {
             notes.add("The file lacks " + Shown.some(lacking) + ", which the table has.");
         }
-        return new Binding(fields, slots, notes, unknown.isEmpty() ? problem(slots) : mismatch(unknown, lacking));
+        String gap = require(slots, destination);
+        return new Binding(
+                fields, slots, notes, unknown, unknown.isEmpty() ? problem(slots) : mismatch(unknown, lacking), gap);
+    }
+
+    /** Why the file cannot be loaded, given that it has no more fields than these. */
+    public @Nullable String refusal() {
+        return problem != null ? problem : gap;
+    }
+
+    /** Marks the slots that must be filled, and says which the file lacks. */
+    private static @Nullable String require(List<Slot> slots, Destination destination) {
+        List<Column> filled = slots.stream().map(Slot::column).toList();
+        for (Map.Entry<String, String> need : new TreeMap<>(destination.required()).entrySet()) {
+            int index = Destination.find(destination.columns(), need.getKey())
+                    .or(() -> Destination.find(filled, need.getKey()))
+                    .map(column -> filled.stream().map(Column::name).toList().indexOf(column.name()))
+                    .orElse(-1);
+            if (index < 0) {
+                return "the file has no column " + Shown.value(need.getKey()) + ", which " + need.getValue()
+                        + " names. It fills "
+                        + Shown.some(filled.stream().map(Column::name).toList())
+                        + ". Correct " + need.getValue() + ", or match the name with rename.";
+            }
+            slots.set(index, slots.get(index).neededBy(need.getValue()));
+        }
+        return null;
     }
 
     private static Slot slot(
@@ -100,14 +127,8 @@ public record Binding(
                 column,
                 declared != null && declared.kind() != ColumnType.Kind.STRING
                         ? Slot.Typing.DECLARED
-                        : existing != null || type != null ? Slot.Typing.KNOWN : Slot.Typing.GUESSED);
-    }
-
-    private static List<Matching.Named> named(List<Field> fields) {
-        List<String> names = Names.distinct(fields);
-        return IntStream.range(0, fields.size())
-                .mapToObj(i -> new Matching.Named(fields.get(i), names.get(i)))
-                .toList();
+                        : existing != null || type != null ? Slot.Typing.KNOWN : Slot.Typing.GUESSED,
+                null);
     }
 
     private static Map<Integer, String> find(

@@ -1,9 +1,13 @@
 package io.lakeferry.read;
 
+import io.lakeferry.read.format.Field;
 import io.lakeferry.table.Column;
 import io.lakeferry.table.ColumnType;
 import io.lakeferry.table.Table;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,5 +27,28 @@ public record Destination(
     /** The table as it is, or a new one. */
     public static Destination of(@Nullable Table table) {
         return new Destination(table, false, Map.of(), false, false);
+    }
+
+    /** The column that an option means by this name, which may differ in case and spacing. */
+    public static Optional<Column> find(List<Column> columns, String name) {
+        List<Field> fields = IntStream.range(0, columns.size())
+                .mapToObj(i -> new Field(i, columns.get(i).name()))
+                .toList();
+        return Matching.match(Matching.named(fields), List.of(name)).keySet().stream()
+                .map(columns::get)
+                .findFirst();
+    }
+
+    /** The table's columns that files fill; none for a new table. */
+    public List<Column> columns() {
+        return table == null ? List.of() : table.dataColumns();
+    }
+
+    /** The same demands, of a table with other columns. A new table stays new. */
+    public Destination with(List<Column> columns) {
+        return table == null
+                ? this
+                : new Destination(
+                        new Table(table.name(), table.id(), columns), mayChange, required, numbered, emptyCounts);
     }
 }

@@ -30,6 +30,7 @@ final class FileRead implements Format.Members {
     /** What all files of a batch share. */
     record Context(
             Knowledge knowledge,
+            Destination destination,
             Function<List<Field>, Binding> bindings,
             ValueRules rules,
             RejectLimit limit,
@@ -43,6 +44,7 @@ final class FileRead implements Format.Members {
     private final @Nullable RowsDigest alreadyLoaded;
     private final RowSink rowSink;
     private final RowSink rejectSink;
+    private final Emptiness emptiness = new Emptiness();
     private final RowHash hash = new RowHash();
     private final List<Member> members = new ArrayList<>();
     private final Set<FileResult.Mapping> mapping = new LinkedHashSet<>();
@@ -52,6 +54,12 @@ final class FileRead implements Format.Members {
     private long rows;
     private long rejected;
     private boolean otherColumns;
+    private boolean hasRows;
+
+    /** The number of the latest row within its member, and what the members before that one count for. */
+    private long lastNumber;
+
+    private long numbersBefore;
 
     FileRead(
             Context context,
@@ -86,30 +94,43 @@ final class FileRead implements Format.Members {
             choices = new LinkedHashMap<>(records.choices());
         }
         choices.entrySet().retainAll(records.choices().entrySet());
-        if (!data.hasRows() && !prefix.isEmpty()) {
-            notes.add(prefix + "No rows.");
+        hasRows |= data.hasRows();
+        if (!data.hasRows()) {
+            emptiness.see(records, binding);
+            if (!prefix.isEmpty()) {
+                notes.add(prefix + "No rows.");
+            }
         }
         if (first == null) {
             return;
         }
         hash.heading(records.heading());
+        numbersBefore += lastNumber;
+        lastNumber = 0;
         RowChecker.Plan plan = new RowChecker.Plan(
                 records,
                 binding.fields(),
                 slots,
                 context.rules(),
                 Integer.toString(ordinal),
+                context.destination().numbered() ? numbersBefore : RowChecker.UNNUMBERED,
                 prefix,
                 context.limit().allowsAny());
         MemberRead member = new MemberRead(this, context.knowledge(), plan, context.skipFooter(), data);
         member.read(first, context.knowledge().slots().isEmpty() && members.isEmpty());
         member.notes().forEach(note -> notes.add(prefix + note));
+        takeIn(member, records, binding, prefix);
+    }
+
+    private void takeIn(MemberRead member, Records records, Binding binding, String prefix) {
         Tally tally = member.tally();
         rows += tally.rows;
         rejected += tally.rejected;
         badRows.addAll(tally.badRows);
         if (tally.rows > 0) {
-            if ((members.size() + 1L) * slots.size() > Limits.MEMBER_COLUMNS) {
+            if (binding.gap() != null && tally.lateCells.isEmpty()) {
+                throw new BadFile(records.name() + ": " + binding.gap());
+            } else if ((members.size() + 1L) * binding.slots().size() > Limits.MEMBER_COLUMNS) {
                 throw new BadFile(name + ": its tables have more than " + Limits.MEMBER_COLUMNS
                         + " columns together, which is the limit. Unpack it, or split it.");
             }
@@ -133,6 +154,9 @@ final class FileRead implements Format.Members {
         if (otherColumns) {
             return Optional.empty();
         }
+        if (!hasRows && context.destination().emptyCounts()) {
+            emptiness.requireMeant(name);
+        }
         if (isPassingOver()) {
             throw new BadFile(
                     name
@@ -152,8 +176,9 @@ final class FileRead implements Format.Members {
     }
 
     private List<Slot> inStagedOrder(Records records, Binding binding) {
-        if (binding.problem() != null) {
-            throw new BadFile(records.name() + ": " + binding.problem());
+        String refusal = records.namesCellsInRows() ? binding.problem() : binding.refusal();
+        if (refusal != null) {
+            throw new BadFile(records.name() + ": " + refusal);
         }
         Map<String, Slot> own = new LinkedHashMap<>();
         binding.slots()
@@ -199,6 +224,7 @@ final class FileRead implements Format.Members {
     /** Adds the record to the digest, and says whether it is new. */
     boolean count(Records records, Row row) {
         boolean old = isPassingOver();
+        lastNumber = row.number();
         hash.add(RowHash.of(row));
         if (old && !isPassingOver() && !hash.digest().equals(alreadyLoaded)) {
             throw BadFile.at(

@@ -53,9 +53,7 @@ final class Knowledge {
 
     /** The slot with the type that an earlier pass fixed, if it did. */
     Slot refined(Slot slot) {
-        return timestamps.contains(slot.column().name())
-                ? new Slot(slot.field(), new Column(slot.column().name(), ColumnType.TIMESTAMP), Slot.Typing.KNOWN)
-                : slot;
+        return timestamps.contains(slot.column().name()) ? slot.knownAs(ColumnType.TIMESTAMP) : slot;
     }
 
     List<Belief> beliefs(Conventions.Sheet sheet, Conventions.Sheet preview) {

@@ -20,6 +20,13 @@ final class Matching {
     /** A field as the file writes it, and its distinct snake_case name. */
     record Named(Field field, String name) {}
 
+    static List<Named> named(List<Field> fields) {
+        List<String> names = Names.distinct(fields);
+        return IntStream.range(0, fields.size())
+                .mapToObj(i -> new Named(fields.get(i), names.get(i)))
+                .toList();
+    }
+
     /** For each field that has a match, by its index, the wanted name. Each wanted name is used at most once. */
     static Map<Integer, String> match(List<Named> fields, Collection<String> wanted) {
         Map<Integer, String> matches = new HashMap<>();

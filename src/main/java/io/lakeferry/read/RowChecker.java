@@ -15,11 +15,14 @@ import java.util.stream.IntStream;
 
 /** Turns rows into staged records or rejects, on one thread. */
 final class RowChecker {
+    static final long UNNUMBERED = -1;
+
     /**
      * What all checkers of one table share.
      *
      * @param fields all of the file's known fields, excluded ones too
      * @param slots in staged order
+     * @param numbersBefore what is added to a row's number to end its record, or {@link #UNNUMBERED}
      * @param prefix what a reject's reason starts with, to name a member of an archive
      */
     record Plan(
@@ -28,6 +31,7 @@ final class RowChecker {
             List<Slot> slots,
             ValueRules rules,
             String ordinal,
+            long numbersBefore,
             String prefix,
             boolean keepsRejects) {}
 
@@ -50,7 +54,7 @@ final class RowChecker {
         Spellings spellings = new Spellings(plan.rules());
         readers = readers(plan, beliefs, tally.evidence, spellings);
         boolean guesses = plan.slots().stream().anyMatch(slot -> slot.typing() == Slot.Typing.GUESSED);
-        boolean checks = plan.slots().stream().anyMatch(slot -> slot.typing() != Slot.Typing.GUESSED);
+        boolean checks = plan.slots().stream().anyMatch(Slot::refusesValues);
         trial = plan.keepsRejects() && guesses && checks
                 ? readers(plan, beliefs, new Tally(readers.length).evidence, spellings)
                 : new CellReader[0];
@@ -105,6 +109,10 @@ final class RowChecker {
                         Shown.value(row.text(slot.field().position())) + " " + problem);
                 return false;
             }
+        }
+        if (plan.numbersBefore() != UNNUMBERED) {
+            out.ascii(',');
+            out.ascii(Long.toString(plan.numbersBefore() + row.number()));
         }
         out.ascii('\n');
         return true;

@@ -3,6 +3,7 @@ package io.lakeferry.load;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeferry.read.BatchReader;
+import io.lakeferry.read.Destination;
 import io.lakeferry.read.FileResult;
 import io.lakeferry.read.Input;
 import io.lakeferry.read.ReadOptions;
@@ -30,7 +31,8 @@ class ParquetFormatTest {
                 "SELECT * FROM (VALUES ('007', [{'a': 1}], 'ab'::BLOB), ('', NULL, NULL), (NULL, NULL, NULL))");
         ByteArrayOutputStream staged = new ByteArrayOutputStream();
 
-        FileResult result = new BatchReader(new ReadOptions(), null, Map.of(), new ParquetPreview(new ReadOptions()))
+        FileResult result = new BatchReader(
+                        new ReadOptions(), Destination.of(null), Map.of(), new ParquetPreview(new ReadOptions()))
                 .read(
                         new Opened("a.parquet", new ByteArrayInputStream(ParquetFiles.bytes(file))),
                         1,

@@ -127,8 +127,9 @@ class ArchiveTest {
                         new ByteArrayInputStream(start),
                         new BrokenInputStream(() -> new IOException("Connection reset"))));
         RowSink sink = (bytes, length) -> {};
-        assertThatThrownBy(() -> new BatchReader(new ReadOptions(), null, Map.of()).read(input, 0, null, sink, sink))
-                .hasMessage("a.tar could not be read: Connection reset");
+        assertThatThrownBy(() -> new BatchReader(new ReadOptions(), Destination.of(null), Map.of())
+                        .read(input, 0, null, sink, sink))
+                .hasMessage("a.tar cannot be read: Connection reset.");
     }
 
     @Test

@@ -37,6 +37,10 @@ final class Batch {
 
     private final Map<String, String> options = new HashMap<>();
     private Table target;
+    private boolean mayChange;
+    private Map<String, String> required = Map.of();
+    private boolean numbered;
+    private boolean emptyCounts;
     private Map<String, String> remembered = Map.of();
     private RowsDigest alreadyLoaded;
     private int blockChars = Limits.BLOCK_CHARS;
@@ -81,6 +85,34 @@ final class Batch {
         return this;
     }
 
+    Batch evolving() {
+        mayChange = true;
+        return this;
+    }
+
+    Batch keyedBy(String column) {
+        required = Map.of(column, "key");
+        return this;
+    }
+
+    Batch numbered() {
+        numbered = true;
+        return this;
+    }
+
+    Batch replacing() {
+        emptyCounts = true;
+        return this;
+    }
+
+    Destination destination() {
+        return new Destination(target, mayChange, required, numbered, emptyCounts);
+    }
+
+    ReadOptions options() {
+        return Options.bind(new ReadOptions(), options);
+    }
+
     Batch remembering(Batch earlier) {
         remembered = earlier.ready.remembered();
         return this;
@@ -115,9 +147,9 @@ final class Batch {
     }
 
     Batch readBytes(byte[]... files) {
-        ReadOptions bound = Options.bind(new ReadOptions(), options);
-        BatchReader reader =
-                new BatchReader(bound, target, remembered, format != null ? format : new AnyFormat(bound, blockChars));
+        ReadOptions bound = options();
+        BatchReader reader = new BatchReader(
+                bound, destination(), remembered, format != null ? format : new AnyFormat(bound, blockChars));
         List<Integer> left = IntStream.range(0, files.length).boxed().toList();
         while (ready == null) {
             passes++;

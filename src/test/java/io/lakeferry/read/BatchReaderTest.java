@@ -152,7 +152,7 @@ class BatchReaderTest {
                         closed.incrementAndGet();
                     }
                 };
-        BatchReader reader = new BatchReader(new ReadOptions(), null, Map.of());
+        BatchReader reader = new BatchReader(new ReadOptions(), Destination.of(null), Map.of());
         assertThatThrownBy(() -> reader.read(
                         Batch.input("a.csv", () -> broken), 0, null, (bytes, length) -> {}, (bytes, length) -> {}))
                 .isInstanceOf(BadFile.class)
@@ -175,7 +175,8 @@ class BatchReaderTest {
         };
         Input input = Batch.input(
                 "a.csv", () -> new ByteArrayInputStream(("id,v\n" + FILLER).getBytes(StandardCharsets.UTF_8)));
-        assertThatThrownBy(() -> new BatchReader(new ReadOptions(), null, Map.of()).read(input, 0, null, sink, sink))
+        assertThatThrownBy(() -> new BatchReader(new ReadOptions(), Destination.of(null), Map.of())
+                        .read(input, 0, null, sink, sink))
                 .isSameAs(full);
     }
 }

@@ -155,7 +155,7 @@ class JsonTest {
         byte[] file = Packing.bytes(wide + "{\"k0\":1}\n".repeat(4000));
         IntSummaryStatistics writes = new IntSummaryStatistics();
         RowSink sink = (bytes, length) -> writes.accept(length);
-        new BatchReader(new ReadOptions(), null, Map.of())
+        new BatchReader(new ReadOptions(), Destination.of(null), Map.of())
                 .read(Batch.input("a.jsonl", () -> new ByteArrayInputStream(file)), 0, null, sink, sink);
         // Each row has its ordinal, 4000 commas and a line end, and there are 8000 values of one digit.
         assertThat(writes.getSum()).isEqualTo(4001L * 4002 + 8000);

@@ -75,8 +75,8 @@ public final class ReadBenchmark {
     }
 
     private static void read(Path file, OutputStream out) throws IOException {
-        BatchReader reader =
-                new BatchReader(Options.bind(new ReadOptions(), Map.of("pgpPassphrase", PASSPHRASE)), null, Map.of());
+        BatchReader reader = new BatchReader(
+                Options.bind(new ReadOptions(), Map.of("pgpPassphrase", PASSPHRASE)), Destination.of(null), Map.of());
         try (OutputStream zstd = new ZstdOutputStream(out, 1)) {
             RowSink sink = (bytes, length) -> Uncheck.run(() -> zstd.write(bytes, 0, length));
             do {

@@ -26,6 +26,16 @@ public interface Records extends Blocks {
         return false;
     }
 
+    /** Whether rows name their own cells, so that any of them may bring a column. */
+    default boolean namesCellsInRows() {
+        return false;
+    }
+
+    /** Whether a table without rows is known to be whole even without a header that fits. Asked at its end. */
+    default boolean vouchesForItself() {
+        return false;
+    }
+
     /** Whether {@code 1.234} has a decimal point unless values prove otherwise. */
     default boolean pointIsDecimal() {
         return true;

@@ -34,6 +34,7 @@ public final class Row {
     private int size;
     private int length;
     private long line;
+    private long number;
     private @Nullable Source source;
     private int record;
     private int sourceChars;
@@ -70,6 +71,7 @@ public final class Row {
         size = other.size;
         length = other.length;
         line = other.line;
+        number = other.number;
         source = other.source;
         record = other.record;
         sourceChars = other.sourceChars;
@@ -80,6 +82,7 @@ public final class Row {
     /** Empties the row for the record that starts on this line. */
     public void begin(long startLine) {
         line = startLine;
+        number = startLine;
         size = 0;
         length = 0;
         source = null;
@@ -162,6 +165,15 @@ public final class Row {
 
     public long line() {
         return line;
+    }
+
+    /** Grows from each of a table's rows to the next. It is the line, unless rows can share one. */
+    public long number() {
+        return number;
+    }
+
+    public void number(long place) {
+        number = place;
     }
 
     public int size() {

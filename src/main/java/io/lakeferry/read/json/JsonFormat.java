@@ -60,7 +60,7 @@ public final class JsonFormat implements Format {
         private final List<Field> firstFields;
         private final List<String> notes = new ArrayList<>();
         private final Map<String, String> choices = new LinkedHashMap<>();
-        private boolean started;
+        private long parsed;
         private @Nullable BadFile firstFlaw;
 
         Table(String name, Decoded decoded) throws IOException {
@@ -95,13 +95,13 @@ public final class JsonFormat implements Format {
                 return false;
             }
             cells.fill(row, text);
+            row.number(++parsed);
             String flaw = row.flaw();
             if (flaw != null && firstFlaw == null) {
                 firstFlaw = BadFile.at(name, row.line(), flaw);
-            } else if (flaw == null && !started && !layout.hadArray() && text.peek() == JsonText.END) {
+            } else if (flaw == null && parsed == 1 && !layout.hadArray() && text.peek() == JsonText.END) {
                 checkOnlyObject(row);
             }
-            started = true;
             return true;
         }
 
@@ -146,6 +146,16 @@ public final class JsonFormat implements Format {
         @Override
         public Field lateField(int position) {
             return cells.fields().get(position);
+        }
+
+        @Override
+        public boolean namesCellsInRows() {
+            return true;
+        }
+
+        @Override
+        public boolean vouchesForItself() {
+            return layout.hadArray();
         }
 
         /** Each key is in the digest of the first row that has it. */

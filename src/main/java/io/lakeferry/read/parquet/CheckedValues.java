@@ -2,6 +2,7 @@ package io.lakeferry.read.parquet;
 
 import io.lakeferry.read.BadFile;
 import io.lakeferry.read.BatchReader;
+import io.lakeferry.read.Destination;
 import io.lakeferry.read.FileResult;
 import io.lakeferry.read.Input;
 import io.lakeferry.read.ReadOptions;
@@ -22,6 +23,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -43,6 +45,7 @@ final class CheckedValues implements Closeable {
     private final ReadOptions options;
     private final Map<String, String> remembered;
     private final List<Column> columns = new ArrayList<>();
+    private final Map<String, String> required = new HashMap<>();
     private final Path values;
 
     CheckedValues(ParquetFile file, List<Passage> passages, ReadOptions options, Map<String, String> remembered) {
@@ -52,6 +55,9 @@ final class CheckedValues implements Closeable {
         this.remembered = remembered;
         for (Passage passage : passages) {
             Column column = passage.column();
+            if (passage.checked() && passage.requiredBy() != null) {
+                required.put(column.name(), passage.requiredBy());
+            }
             columns.add(
                     passage.way() == null
                             ? column
@@ -86,8 +92,9 @@ final class CheckedValues implements Closeable {
                 members.accept(records);
             }
         };
+        Table table = new Table(TableName.parse("file"), "", columns);
         BatchReader reader =
-                new BatchReader(options, new Table(TableName.parse("file"), "", columns), remembered, format);
+                new BatchReader(options, new Destination(table, false, required, false, false), remembered, format);
         while (true) {
             rejects.clear();
             FileResult result = read(reader, ordinal, rejects);
@@ -139,8 +146,12 @@ final class CheckedValues implements Closeable {
                         "}, " + DuckDbWords.STAGED_CSV + ")"));
         return passages.stream().allMatch(passage -> passage.way() == null)
                 ? checked
-                : "(SELECT *, row_number() OVER () AS n FROM " + file.from() + ") JOIN " + checked
-                        + " ON n = CAST(ltrim(" + value(passages.size()) + ", '" + ROW_MARK + "') AS BIGINT)";
+                : file.numbered() + " JOIN " + checked + " ON " + ParquetFile.NUMBER + " = " + number();
+    }
+
+    /** A row's position in the file, in {@link #from}. */
+    String number() {
+        return "CAST(ltrim(" + value(passages.size()) + ", '" + ROW_MARK + "') AS BIGINT)";
     }
 
     @Override

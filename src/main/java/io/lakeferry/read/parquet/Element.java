@@ -1,6 +1,7 @@
 package io.lakeferry.read.parquet;
 
 import io.lakeferry.read.Binding;
+import io.lakeferry.read.Destination;
 import io.lakeferry.read.ReadOptions;
 import io.lakeferry.read.format.Field;
 import io.lakeferry.read.value.Slot;
@@ -147,7 +148,8 @@ record Element(String name, ColumnType type, Storage storage, int scale, List<El
 
     /** A struct's fields go by the same rules for names as a table's columns. */
     List<Slot> match(@Nullable Table struct) {
-        return Binding.of(fields(members), new ReadOptions().naming(), struct).slots();
+        return Binding.of(fields(members), new ReadOptions().naming(), Destination.of(struct))
+                .slots();
     }
 
     static List<Field> fields(List<Element> elements) {

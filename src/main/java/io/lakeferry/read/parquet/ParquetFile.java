@@ -17,6 +17,9 @@ import java.util.stream.IntStream;
  * @param name as messages show it
  */
 record ParquetFile(Engine engine, String name, Path path, Footer footer, List<Element> columns) {
+    /** A row's position from 1, in {@link #numbered}. */
+    static final String NUMBER = "n";
+
     /** May change the copy, but only one that Spark cannot read. */
     static ParquetFile open(Engine engine, String name, Path path) throws IOException {
         Footer footer = Footer.read(engine, name, path);
@@ -55,6 +58,10 @@ record ParquetFile(Engine engine, String name, Path path, Footer footer, List<El
                         "read_parquet(" + DuckDbWords.path(path.toString())
                                 + ", hive_partitioning = false, int96_as = 'struct') AS file(",
                         ")"));
+    }
+
+    String numbered() {
+        return "(SELECT *, row_number() OVER () AS " + NUMBER + " FROM " + from() + ")";
     }
 
     boolean isReadableBySpark() {

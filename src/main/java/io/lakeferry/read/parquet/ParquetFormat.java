@@ -1,5 +1,6 @@
 package io.lakeferry.read.parquet;
 
+import io.lakeferry.read.Destination;
 import io.lakeferry.read.ReadOptions;
 import io.lakeferry.read.format.Field;
 import io.lakeferry.read.format.Format;
@@ -51,7 +52,7 @@ public final class ParquetFormat implements Format {
             Path copy = folder.resolve("parquet.scratch");
             Files.copy(in, copy);
             ParquetFile file = ParquetFile.open(engine, name, copy);
-            Plan plan = new Plan(file, options, null, Set.of());
+            Plan plan = new Plan(file, options, Destination.of(null), Set.of());
             if (file.footer().rows() > 0 && !wanted.test(plan.columns())) {
                 return;
             }

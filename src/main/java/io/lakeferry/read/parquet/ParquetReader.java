@@ -1,5 +1,6 @@
 package io.lakeferry.read.parquet;
 
+import io.lakeferry.read.Destination;
 import io.lakeferry.read.FileResult;
 import io.lakeferry.read.ReadOptions;
 import io.lakeferry.read.RowSink;
@@ -7,7 +8,6 @@ import io.lakeferry.read.RowsDigest;
 import io.lakeferry.read.Verdict;
 import io.lakeferry.table.Column;
 import io.lakeferry.table.DuckDbWords;
-import io.lakeferry.table.Table;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,7 +44,7 @@ public final class ParquetReader implements AutoCloseable {
     private record Read(List<Footer.Node> schema, Layout layout, Set<String> finer, Verdict.@Nullable Ready verdict) {}
 
     private final ReadOptions options;
-    private final @Nullable Table target;
+    private final Destination destination;
     private final Set<String> finer = new HashSet<>();
     private final Set<String> warnings = new LinkedHashSet<>();
     private Map<String, String> remembered;
@@ -53,14 +53,10 @@ public final class ParquetReader implements AutoCloseable {
     private @Nullable Read last;
     private boolean readAgain;
 
-    /**
-     * Starts a batch.
-     *
-     * @param target null for a new table, which takes the files' own types
-     */
-    public ParquetReader(ReadOptions options, @Nullable Table target, Map<String, String> remembered) {
+    /** Starts a batch. New columns take the files' own types. */
+    public ParquetReader(ReadOptions options, Destination destination, Map<String, String> remembered) {
         this.options = options;
-        this.target = target;
+        this.destination = destination;
         this.remembered = remembered;
     }
 
@@ -76,22 +72,23 @@ public final class ParquetReader implements AutoCloseable {
         }
         ParquetFile file = ParquetFile.open(engine, name, copy);
         if (file.footer().rows() == 0) {
-            Survey.of(file, List.of(), Set.of());
+            Survey.of(file, List.of());
             return Optional.of(result(0, 0, List.of(), List.of()));
         } else if (first != null && !first.schema().equals(file.footer().columns())) {
             return Optional.empty();
         }
-        Plan plan = new Plan(file, options, target, finer);
+        Plan plan = new Plan(file, options, destination, finer);
         Layout layout = layout(file, plan);
         if (first != null && !first.layout().equals(layout)) {
-            readAgain |= target == null && finer.addAll(plan.finer);
+            readAgain |= destination.table() == null && finer.addAll(plan.finer);
             return Optional.empty();
         }
         last = new Read(file.footer().columns(), layout, plan.finer, null);
         if (plan.needsValueRules()) {
             return Optional.of(check(file, plan, ordinal, rejects));
         } else if (!layout.untouched()) {
-            file.requireAllRows(rewrite(file, plan, file.from()));
+            file.requireAllRows(
+                    rewrite(file, plan, destination.numbered() ? file.numbered() : file.from(), ParquetFile.NUMBER));
         }
         return Optional.of(result(file.footer().rows(), 0, plan.mapping, plan.notes));
     }
@@ -114,7 +111,7 @@ public final class ParquetReader implements AutoCloseable {
         try (CheckedValues values = new CheckedValues(file, plan.passages, options, remembered)) {
             CheckedValues.Outcome outcome = values.check(ordinal, rejects);
             FileResult checked = outcome.result();
-            long written = checked.rows() == 0 ? 0 : rewrite(file, plan, values.from());
+            long written = checked.rows() == 0 ? 0 : rewrite(file, plan, values.from(), values.number());
             if (written != checked.rows()) {
                 throw new IllegalStateException(written + " of " + checked.rows() + " rows were rewritten.");
             }
@@ -125,7 +122,7 @@ public final class ParquetReader implements AutoCloseable {
         }
     }
 
-    private static long rewrite(ParquetFile file, Plan plan, String from) throws IOException {
+    private long rewrite(ParquetFile file, Plan plan, String from, String number) throws IOException {
         String select = IntStream.range(0, plan.passages.size())
                 .mapToObj(i -> {
                     Passage passage = plan.passages.get(i);
@@ -134,7 +131,8 @@ public final class ParquetReader implements AutoCloseable {
                                     way == null ? CheckedValues.value(i) : way.sql(),
                                     passage.column().type()) + " AS " + rewrittenName(i);
                 })
-                .collect(Collectors.joining(", "));
+                .collect(Collectors.joining(
+                        ", ", "", destination.numbered() ? ", " + number + " AS " + Destination.ROW.name() : ""));
         Path part = file.scratch("part");
         try {
             long rows = file.engine()

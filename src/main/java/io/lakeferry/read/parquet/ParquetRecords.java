@@ -213,6 +213,11 @@ final class ParquetRecords implements Records, Closeable {
     }
 
     @Override
+    public boolean vouchesForItself() {
+        return true;
+    }
+
+    @Override
     public Row heading() {
         Row names = new Row();
         fields.forEach(field -> names.add(Row.Kind.PLAIN, field.text()));

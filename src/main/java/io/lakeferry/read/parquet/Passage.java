@@ -8,8 +8,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param way null when the values come from the value rules
  * @param checked whether the value rules see the column, if only to find a NULL
+ * @param requiredBy the option that needs a value in every row
  */
-record Passage(int position, Column column, Conversion.@Nullable Way way, boolean checked) {
+record Passage(
+        int position,
+        Column column,
+        Conversion.@Nullable Way way,
+        boolean checked,
+        @Nullable String requiredBy) {
     boolean needsNoRewrite() {
         return way != null && way.byCast() && !checked;
     }

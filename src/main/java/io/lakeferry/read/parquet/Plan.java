@@ -2,6 +2,7 @@ package io.lakeferry.read.parquet;
 
 import io.lakeferry.read.BadFile;
 import io.lakeferry.read.Binding;
+import io.lakeferry.read.Destination;
 import io.lakeferry.read.FileResult;
 import io.lakeferry.read.ReadOptions;
 import io.lakeferry.read.format.Shown;
@@ -11,7 +12,6 @@ import io.lakeferry.read.value.ValueRules;
 import io.lakeferry.table.Column;
 import io.lakeferry.table.ColumnType;
 import io.lakeferry.table.ColumnType.Kind;
-import io.lakeferry.table.Table;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -20,7 +20,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Which columns a Parquet file fills, and what each needs on its way. */
 final class Plan {
@@ -35,33 +34,27 @@ final class Plan {
     private final ValueRules rules;
     private final boolean utc;
     private final boolean dropsRows;
+    private final boolean numbered;
 
     /**
      * Surveys the file. Throws BadFile.
      *
      * @param finerElsewhere the new table's columns in which other files have times finer than a microsecond
      */
-    Plan(ParquetFile file, ReadOptions options, @Nullable Table target, Set<String> finerElsewhere) {
+    Plan(ParquetFile file, ReadOptions options, Destination destination, Set<String> finerElsewhere) {
         this.file = file;
         rules = options.valueRules();
         utc = rules.zone().equals(ZoneOffset.UTC);
         dropsRows = Objects.requireNonNullElse(options.skipFooter(), 0) > 0;
-        Binding binding =
-                Binding.of(Element.fields(file.columns()), options.naming(), target == null ? null : namesOf(target));
-        if (binding.problem() != null) {
-            throw new BadFile(file.name() + ": " + binding.problem());
+        numbered = destination.numbered();
+        Binding binding = Binding.of(Element.fields(file.columns()), options.naming(), namesOf(destination));
+        if (binding.refusal() != null) {
+            throw new BadFile(file.name() + ": " + binding.refusal());
         }
         notes.addAll(binding.notes());
-        Survey survey = Survey.of(
-                file,
-                binding.slots().stream().map(slot -> slot.field().position()).toList(),
-                binding.slots().stream()
-                        .filter(slot -> !slot.column().nullable())
-                        .map(slot -> slot.field().position())
-                        .collect(Collectors.toSet()));
-        Map<String, Column> existing = target == null
-                ? Map.of()
-                : target.dataColumns().stream().collect(Collectors.toMap(Column::name, column -> column));
+        Survey survey = Survey.of(file, binding.slots());
+        Map<String, Column> existing =
+                destination.columns().stream().collect(Collectors.toMap(Column::name, column -> column));
         for (Slot slot : binding.slots()) {
             int position = slot.field().position();
             Column column = existing.getOrDefault(slot.column().name(), slot.column());
@@ -79,19 +72,16 @@ final class Plan {
                 ColumnType own = file.columns().get(position).ownType(finer.contains(column.name()));
                 column = new Column(column.name(), own, column.nullable());
             }
-            passages.add(passage(position, column, survey));
+            passages.add(passage(slot, column, survey));
             mapping.add(new FileResult.Mapping(slot.field().text(), column.name()));
         }
     }
 
     /** Matching by name would refuse a column whose values the value rules cannot check. */
-    private static Table namesOf(Table target) {
-        return new Table(
-                target.name(),
-                target.id(),
-                target.dataColumns().stream()
-                        .map(column -> new Column(column.name(), ColumnType.STRING, column.nullable()))
-                        .toList());
+    private static Destination namesOf(Destination destination) {
+        return destination.with(destination.columns().stream()
+                .map(column -> new Column(column.name(), ColumnType.STRING, column.nullable()))
+                .toList());
     }
 
     private Column newColumn(String name, int position, boolean hasFinerTimes) {
@@ -102,7 +92,8 @@ final class Plan {
         return new Column(name, !utc && type.kind() == Kind.TIMESTAMP_NTZ ? ColumnType.TIMESTAMP : type);
     }
 
-    private Passage passage(int position, Column column, Survey survey) {
+    private Passage passage(Slot slot, Column column, Survey survey) {
+        int position = slot.field().position();
         Element element = file.columns().get(position);
         boolean timesFit = !survey.has(position, Trait.FINER) && !survey.has(position, Trait.FAR);
         Conversion.Way way = new Conversion(timesFit, utc)
@@ -123,8 +114,8 @@ final class Plan {
                 && column.type().kind() != Kind.OTHER
                 && (!rules.nullIf().isEmpty() || (rules.trim() && element.type().kind() == Kind.STRING));
         return way == null || changed
-                ? new Passage(position, column, null, true)
-                : new Passage(position, column, way, survey.has(position, Trait.NULLS));
+                ? new Passage(position, column, null, true, slot.requiredBy())
+                : new Passage(position, column, way, survey.has(position, Trait.NULLS), slot.requiredBy());
     }
 
     List<Column> columns() {
@@ -136,6 +127,9 @@ final class Plan {
     }
 
     boolean leavesFileUntouched() {
-        return !dropsRows && file.isReadableBySpark() && passages.stream().allMatch(Passage::needsNoRewrite);
+        return !dropsRows
+                && !numbered
+                && file.isReadableBySpark()
+                && passages.stream().allMatch(Passage::needsNoRewrite);
     }
 }

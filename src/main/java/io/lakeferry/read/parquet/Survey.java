@@ -1,6 +1,7 @@
 package io.lakeferry.read.parquet;
 
 import io.lakeferry.read.parquet.Element.Storage;
+import io.lakeferry.read.value.Slot;
 import io.lakeferry.table.ColumnType.Kind;
 import io.lakeferry.table.ColumnType.Shape;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ import java.util.stream.IntStream;
 /** What one pass over a file's columns found. It decodes every page, so a damaged one fails here and not in the COPY. */
 final class Survey {
     enum Trait {
+        /** No value in a column that needs one. */
         NULLS,
         /** Times finer than a microsecond. */
         FINER,
@@ -27,27 +29,30 @@ final class Survey {
 
     private final Set<Finding> found = new HashSet<>();
 
-    /** Only in the required columns does it look for NULL. Throws BadFile. */
-    static Survey of(ParquetFile file, List<Integer> positions, Set<Integer> required) {
+    /** Throws BadFile. */
+    static Survey of(ParquetFile file, List<Slot> slots) {
         Survey survey = new Survey();
         int from = 0;
         do {
-            int to = Math.min(from + Engine.COLUMNS_AT_ONCE, positions.size());
-            survey.scan(file, positions.subList(from, to), required);
+            int to = Math.min(from + Engine.COLUMNS_AT_ONCE, slots.size());
+            survey.scan(file, slots.subList(from, to));
             from = to;
-        } while (from < positions.size());
+        } while (from < slots.size());
         return survey;
     }
 
-    private void scan(ParquetFile file, List<Integer> positions, Set<Integer> required) {
+    private void scan(ParquetFile file, List<Slot> slots) {
+        List<Integer> positions =
+                slots.stream().map(slot -> slot.field().position()).toList();
         List<Finding> asked = new ArrayList<>();
         List<String> aggregates = new ArrayList<>();
-        for (int position : positions) {
+        for (Slot slot : slots) {
+            int position = slot.field().position();
             file.requireReadable(position);
             String value = ParquetFile.column(position);
             for (Trait trait : Trait.values()) {
                 Optional<String> test = trait == Trait.NULLS
-                        ? Optional.of(value + " IS NULL").filter(unused -> required.contains(position))
+                        ? lacking(slot, file.columns().get(position), value)
                         : anywhere(file.columns().get(position), value, trait)
                                 .filter(unused ->
                                         trait != Trait.EARLY || file.footer().julian());
@@ -78,6 +83,14 @@ final class Survey {
                                 + " Write the file with Spark's rebase modes set to CORRECTED.");
             }
         }
+    }
+
+    private static Optional<String> lacking(Slot slot, Element element, String value) {
+        if (slot.requiredBy() != null && element.type().kind() == Kind.STRING) {
+            return Optional.of("coalesce(trim(" + Conversion.text(element, value) + ", ' \t\u00A0'), '') = ''");
+        }
+        return Optional.of(value + " IS NULL")
+                .filter(unused -> slot.requiredBy() != null || !slot.column().nullable());
     }
 
     boolean has(int position, Trait trait) {

@@ -17,11 +17,13 @@ public abstract sealed class CellReader permits TypedCells, GuessedCells {
     private final String file;
     private final int cell;
     private final boolean nullable;
+    private final @Nullable String requiredBy;
 
     CellReader(String file, Slot slot, Belief belief, Evidence evidence, Spellings spellings) {
         this.file = file;
         this.cell = slot.field().position();
         this.nullable = slot.column().nullable();
+        this.requiredBy = slot.requiredBy();
         this.belief = belief;
         this.evidence = evidence;
         this.spellings = spellings;
@@ -43,7 +45,7 @@ public abstract sealed class CellReader permits TypedCells, GuessedCells {
         }
         int from = row.trimmedStart(cell);
         int to = row.trimmedEnd(cell, from);
-        if (spellings.meansNull(row.chars(), from, to) || (from == to && spellings.trim && kind == Row.Kind.PLAIN)) {
+        if (spellings.meansNull(row.chars(), from, to) || (from == to && emptyIsNull(kind))) {
             return missing();
         }
         if (kind != Row.Kind.ERROR) {
@@ -57,7 +59,14 @@ public abstract sealed class CellReader permits TypedCells, GuessedCells {
     /** The value without the spaces around it is the row's characters [from, to). */
     abstract @Nullable String read(Row row, Row.Kind kind, int from, int to, StagedCsv out);
 
+    private boolean emptyIsNull(Row.Kind kind) {
+        return requiredBy != null || (spellings.trim && kind == Row.Kind.PLAIN);
+    }
+
     final @Nullable String missing() {
+        if (requiredBy != null) {
+            return "is no value, and " + requiredBy + " needs one in every row. Fill it in.";
+        }
         return nullable ? null : "is no value, and the column is NOT NULL. Fill it in.";
     }
 
