@@ -93,3 +93,10 @@ CREATE TABLE last_run (
     run_id   TEXT NOT NULL,
     PRIMARY KEY (target, load_id)
 );
+
+-- When each scheduled load is due next, and the schedule by which that was worked out.
+CREATE TABLE due_time (
+    load_id   TEXT PRIMARY KEY,
+    schedule  TEXT NOT NULL,
+    due_at    BIGINT NOT NULL
+);
