@@ -1,13 +1,13 @@
 package io.lakeferry.cli;
 
 import io.lakeferry.failure.UsageFailure;
+import io.lakeferry.ledger.Schedules;
 import io.lakeferry.load.Operator;
 import io.lakeferry.source.SourceConsumer;
 import io.lakeferry.wiring.Engine;
 import io.lakeferry.wiring.Installation;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.apache.camel.Route;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,9 +48,14 @@ final class RunCommand extends Subcommand {
                 } else if (!serve) {
                     return pollEach(engine, session);
                 }
+                List<String> ids = engine.loads().stream().map(Route::getId).toList();
+                if (routes.isEmpty()) {
+                    // Or status would show a next run for a route that is gone.
+                    new Schedules(installation.ledger()).forgetAllBut(ids);
+                }
                 LOG.info(
                         "Serving {} into {}",
-                        engine.loads().stream().map(Route::getId).collect(Collectors.joining(", ")),
+                        String.join(", ", ids),
                         installation.warehouse().description());
                 session.stop().await();
                 return Main.OK;

@@ -4,6 +4,7 @@ import io.lakeferry.ledger.HeldFile;
 import io.lakeferry.ledger.Ledger;
 import io.lakeferry.ledger.LoadStatus;
 import io.lakeferry.ledger.Run;
+import io.lakeferry.ledger.Schedules;
 import io.lakeferry.load.Words;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -12,11 +13,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "status", description = "Show each load's state, what is stuck, and the latest runs.")
+@Command(name = "status", description = "Show each load's state and next run, what is stuck, and the latest runs.")
 final class StatusCommand extends Subcommand {
     private static final int RUNS_SHOWN = 10;
 
@@ -28,31 +30,46 @@ final class StatusCommand extends Subcommand {
         try (Ledger ledger = session.ledger()) {
             List<LoadStatus> loads = LoadStatus.of(ledger);
             List<Run> runs = ledger.runs().recent(RUNS_SHOWN);
+            Map<String, Instant> due = new Schedules(ledger).all();
             if (json) {
                 Map<String, Object> all = new LinkedHashMap<>();
                 all.put("loads", loads.stream().map(StatusCommand::json).toList());
+                all.put(
+                        "nextRuns",
+                        due.entrySet().stream()
+                                .collect(Collectors.toMap(
+                                        Map.Entry::getKey,
+                                        next -> time(next.getValue()),
+                                        (one, other) -> one,
+                                        TreeMap::new)));
                 all.put("runs", runs.stream().map(StatusCommand::json).toList());
                 session.terminal().results().println(Json.text(all));
-            } else if (loads.isEmpty()) {
+            } else if (loads.isEmpty() && due.isEmpty()) {
                 session.terminal().print("No load has run here yet.");
             } else {
-                print(session.terminal(), loads, runs);
+                print(session.terminal(), loads, runs, due);
             }
         }
         return Main.OK;
     }
 
-    private static void print(Terminal terminal, List<LoadStatus> loads, List<Run> runs) {
-        TextTable overview = new TextTable("LOAD", "STATE", "LAST RUN", "TABLE", "WAREHOUSE");
+    private static void print(Terminal terminal, List<LoadStatus> loads, List<Run> runs, Map<String, Instant> due) {
+        TextTable overview = new TextTable("LOAD", "STATE", "LAST RUN", "NEXT RUN", "TABLE", "WAREHOUSE");
         for (LoadStatus load : loads) {
             Run last = load.lastRun();
             overview.add(
                     load.id(),
                     word(load.state()),
                     time(last.started()),
+                    due.containsKey(load.id()) ? time(due.get(load.id())) : "",
                     last.table(),
                     last.target().warehouse());
         }
+        due.forEach((id, next) -> {
+            if (loads.stream().noneMatch(load -> load.id().equals(id))) {
+                overview.add(id, "scheduled", "", time(next), "", "");
+            }
+        });
         terminal.print(overview.toString());
 
         for (LoadStatus load : loads) {
@@ -72,7 +89,9 @@ final class StatusCommand extends Subcommand {
         TextTable latest = new TextTable("STARTED", "LOAD", "STATE", "LOADED");
         runs.forEach(
                 run -> latest.add(time(run.started()), run.loadId(), word(run.state()), Words.totals(run.totals())));
-        terminal.print("\n" + latest);
+        if (!runs.isEmpty()) {
+            terminal.print("\n" + latest);
+        }
     }
 
     private static Map<String, Object> json(LoadStatus load) {

@@ -2,7 +2,9 @@ package io.lakeferry.load;
 
 import io.lakeferry.failure.Failure;
 import io.lakeferry.source.MessageSource;
+import io.lakeferry.source.PollNotes;
 import io.lakeferry.source.Source;
+import io.lakeferry.warehouse.WarehouseFailure;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Objects;
@@ -35,7 +37,7 @@ final class LakeferryProducer extends DefaultProducer {
         String id = Objects.requireNonNullElse(
                 exchange.getFromRouteId(), endpoint.table().toString());
         if (exchange.getMessage().getBody() instanceof Source source) {
-            exchange.getMessage().setBody(load(id, source));
+            exchange.getMessage().setBody(poll(id, source, PollNotes.of(exchange)));
             return;
         }
         try (MessageSource message =
@@ -50,6 +52,22 @@ final class LakeferryProducer extends DefaultProducer {
             }
             throw failure;
         }
+    }
+
+    private LoadReport poll(String id, Source source, PollNotes notes) {
+        LoadReport report;
+        try {
+            report = loader.attempt(new Load(id, source, endpoint.table(), endpoint.options(), null));
+        } catch (WarehouseFailure failure) {
+            if (failure.kind() == WarehouseFailure.Kind.FINAL) {
+                notes.metLastingFailure();
+            }
+            throw failure;
+        }
+        if (report.unsettled()) {
+            notes.metUnsettledFile();
+        }
+        return report.orThrow();
     }
 
     private LoadReport load(String id, Source source) {

@@ -1,12 +1,11 @@
 package io.lakeferry.source;
 
-import io.lakeferry.failure.Causes;
-import io.lakeferry.failure.PartialFailure;
 import io.lakeferry.failure.StopSignal;
-import io.lakeferry.failure.UsageFailure;
-import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZonedDateTime;
+import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.RejectedExecutionException;
 import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
 import org.apache.camel.component.quartz.QuartzComponent;
@@ -24,35 +23,35 @@ import org.quartz.TriggerBuilder;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Sends one exchange, whose body is the {@link Source}, each time Quartz wakes it. */
+/** Sends one exchange, whose body is the {@link Source}, each time its load is due. */
 public final class SourceConsumer extends DefaultConsumer {
     /** A Camel global option. While it is set nothing is scheduled, and a command calls {@link #poll} itself. */
     public static final String UNSCHEDULED = "LakeferryUnscheduled";
 
     private static final Logger LOG = LoggerFactory.getLogger(SourceConsumer.class);
 
-    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(15);
+    /** Quartz wakes each load this often, to compare its due time with the clock. */
+    private static final long WAKE_MILLIS = 1000;
 
     private final SourceEndpoint endpoint;
-    private final Duration interval;
+    private final ScheduleOptions options;
     private @Nullable QuartzComponent quartz;
-    private @Nullable String lastError;
-    private int failuresInARow;
-    private long pollsToSkip;
 
     public SourceConsumer(SourceEndpoint endpoint, Processor processor, ScheduleOptions options) {
         super(endpoint, processor);
-        if (options.schedule.isZero()) {
-            throw new UsageFailure("schedule must be longer than 0.");
-        }
         this.endpoint = endpoint;
-        this.interval = options.schedule;
+        this.options = options;
     }
 
-    /** Runs the route once, on this thread. */
+    /** Runs the route once, on this thread. The schedule takes no notice. */
     public void poll() throws Exception {
+        poll(new PollNotes());
+    }
+
+    private void poll(PollNotes notes) throws Exception {
         Exchange exchange = createExchange(false);
         try (Source source = endpoint.source()) {
+            notes.attachTo(exchange);
             exchange.getMessage().setBody(source);
             getProcessor().process(exchange);
             if (exchange.getException() != null) {
@@ -63,39 +62,12 @@ public final class SourceConsumer extends DefaultConsumer {
         }
     }
 
-    /** A lasting failure is logged once, and polled for less and less: each try may upload and wake the warehouse. */
-    private synchronized void pollOnSchedule() {
-        StopSignal stop = endpoint.getCamelContext().getRegistry().mandatoryFindSingleByType(StopSignal.class);
-        if (stop.isRequested()) {
-            return;
-        } else if (pollsToSkip > 0) {
-            pollsToSkip--;
-            return;
-        }
-        try {
-            poll();
-            lastError = null;
-            failuresInARow = 0;
-        } catch (Exception thrown) {
-            String error = Causes.explain(thrown);
-            if (Causes.find(thrown, StopSignal.Stopped.class).isPresent()) {
-                LOG.info("{}: {}", getRouteId(), error);
-            } else if (stop.isRequested() && thrown instanceof RejectedExecutionException) {
-                LOG.debug("Camel refused a poll that began while it was stopping", thrown);
-            } else if (!error.equals(lastError)) {
-                LOG.error("{}: {}", getRouteId(), error, thrown);
-            }
-            lastError = error;
-            // A stuck file costs a poll nothing, and must not delay the others.
-            failuresInARow = Causes.find(thrown, PartialFailure.class).isPresent() ? 0 : failuresInARow + 1;
-            pollsToSkip = pollsToSkip(failuresInARow, interval);
-        }
-    }
-
-    /** The pause doubles from the second failure on. */
-    static long pollsToSkip(int failuresInARow, Duration interval) {
-        long intervals = 1L << Math.min(Math.max(failuresInARow - 1, 0), 30);
-        return Math.max(Math.min(intervals, LONGEST_PAUSE.dividedBy(interval)) - 1, 0);
+    /** When the load would run if it were served from now on, in the zone of its schedule. */
+    public List<ZonedDateTime> upcoming(Instant now, int count) {
+        return new Timetable(options, bean(DueTimes.class).find(getRouteId(), options.times()), now)
+                .upcoming(now, count).stream()
+                        .map(time -> time.atZone(options.scheduleZone.id()))
+                        .toList();
     }
 
     @Override
@@ -104,14 +76,25 @@ public final class SourceConsumer extends DefaultConsumer {
         if (endpoint.getCamelContext().getGlobalOption(UNSCHEDULED) != null) {
             return;
         }
+        StopSignal stop = bean(StopSignal.class);
+        ScheduledLoad load = new ScheduledLoad(
+                getRouteId(),
+                options,
+                bean(DueTimes.class),
+                InstantSource.system(),
+                () -> stop.isRequested() || !isRunAllowed(),
+                this::poll);
+        long wakeMillis = options.schedule instanceof Schedule.Interval interval
+                ? Math.min(interval.length().toMillis(), WAKE_MILLIS)
+                : WAKE_MILLIS;
         quartz = endpoint.getCamelContext().getComponent("quartz", QuartzComponent.class);
         quartz.addScheduleInitTask(scheduler -> {
-            scheduler.getContext().put(jobKey().toString(), this);
+            scheduler.getContext().put(jobKey().toString(), load);
             scheduler.scheduleJob(
-                    JobBuilder.newJob(Poll.class).withIdentity(jobKey()).build(),
+                    JobBuilder.newJob(Wake.class).withIdentity(jobKey()).build(),
                     TriggerBuilder.newTrigger()
                             .withSchedule(SimpleScheduleBuilder.simpleSchedule()
-                                    .withIntervalInMilliseconds(interval.toMillis())
+                                    .withIntervalInMilliseconds(wakeMillis)
                                     .repeatForever()
                                     .withMisfireHandlingInstructionNowWithExistingCount())
                             .build());
@@ -127,20 +110,24 @@ public final class SourceConsumer extends DefaultConsumer {
         super.doStop();
     }
 
+    private <T> T bean(Class<T> type) {
+        return endpoint.getCamelContext().getRegistry().mandatoryFindSingleByType(type);
+    }
+
     private JobKey jobKey() {
         return JobKey.jobKey(getRouteId(), "lakeferry");
     }
 
     /** Public, since Quartz creates it. */
     @DisallowConcurrentExecution
-    public static final class Poll implements Job {
+    public static final class Wake implements Job {
         @Override
         public void execute(JobExecutionContext firing) {
             try {
-                Object consumer = firing.getScheduler()
+                Object load = firing.getScheduler()
                         .getContext()
                         .get(firing.getJobDetail().getKey().toString());
-                ((SourceConsumer) Objects.requireNonNull(consumer)).pollOnSchedule();
+                ((ScheduledLoad) Objects.requireNonNull(load)).wake();
             } catch (SchedulerException shutDown) {
                 LOG.debug("The scheduler has shut down", shutDown);
             }

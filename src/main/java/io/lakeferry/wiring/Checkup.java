@@ -9,8 +9,13 @@ import io.lakeferry.load.LoadServices;
 import io.lakeferry.load.Probe;
 import io.lakeferry.load.Words;
 import io.lakeferry.source.Source;
+import io.lakeferry.source.SourceConsumer;
 import io.lakeferry.source.SourceEndpoint;
 import io.lakeferry.table.TableName;
+import java.time.Instant;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,15 +23,18 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.camel.Route;
 
 /** Tests each connection as a load would use it, and goes on after a failure where that still tells something. */
 public record Checkup(Engine engine, BiConsumer<String, Finding> report) {
+    private static final int RUNS_SHOWN = 3;
+
     /** The further tables are checked beside those of the routes. */
     public void run(List<TableName> furtherTables) {
         LoadServices services = engine.loader().services();
         Probe probe = new Probe(services);
-        attempt("ledger", () -> {
+        boolean hasLedger = attempt("ledger", () -> {
             services.ledger().open();
             return Finding.ok(services.ledger().file().toString());
         });
@@ -35,6 +43,9 @@ public record Checkup(Engine engine, BiConsumer<String, Finding> report) {
         furtherTables.forEach(table -> targets.put(table, LoadOptions.of(Map.of())));
         for (Route route : engine.loads()) {
             attempt("route " + route.getId(), () -> list((SourceEndpoint) route.getEndpoint()));
+            if (hasLedger) {
+                attempt("schedule " + route.getId(), () -> nextRuns((SourceConsumer) route.getConsumer()));
+            }
             for (LakeferryEndpoint target : engine.targets(route)) {
                 targets.put(target.table(), target.options());
             }
@@ -65,9 +76,20 @@ public record Checkup(Engine engine, BiConsumer<String, Finding> report) {
     }
 
     private static Finding list(SourceEndpoint endpoint) {
-        Source source = endpoint.sourceNow();
-        return Finding.ok(source.description() + " holds "
-                + Words.count(source.list().ready().size(), "file"));
+        try (Source source = endpoint.sourceNow()) {
+            return Finding.ok(source.description() + " holds "
+                    + Words.count(source.list().ready().size(), "file"));
+        }
+    }
+
+    private static Finding nextRuns(SourceConsumer consumer) {
+        Instant now = Instant.now();
+        List<ZonedDateTime> times = consumer.upcoming(now, RUNS_SHOWN);
+        return Finding.ok(times.stream()
+                .map(time -> time.toInstant().equals(now)
+                        ? "at once"
+                        : DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(time.truncatedTo(ChronoUnit.SECONDS)))
+                .collect(Collectors.joining(", ", "runs ", " (" + times.get(0).getZone() + ")")));
     }
 
     private boolean attempt(String subject, Supplier<Finding> test) {

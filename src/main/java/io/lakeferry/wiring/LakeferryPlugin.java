@@ -50,6 +50,7 @@ public final class LakeferryPlugin implements ContextServicePlugin {
                     .addOverrideProperty("lakeferry.embedded", String.valueOf(installation.isEmbedded()));
             registry.bind("lakeferrySettings", installation.settings());
             registry.bind("lakeferryStop", installation.stop());
+            registry.bind("lakeferryDueTimes", new LedgerDueTimes(installation.ledger()));
             registry.bind("lakeferryLoader", new Loader(installation.servicesIn(context)));
             registry.bind("warehouse", installation.warehouse().dataSource());
             StageRoutes.bind(context, installation.stage());
