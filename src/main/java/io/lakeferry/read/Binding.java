@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -68,30 +67,50 @@ public record Binding(
                 .toList();
         find(kept, untyped, "types", notes).forEach((index, name) -> typed.put(origins.get(index), name));
 
-        Map<String, Column> columns = new LinkedHashMap<>();
-        destination.columns().forEach(column -> columns.put(column.name(), column));
-        Map<Integer, String> matches = Matching.match(kept, columns.keySet());
+        Vacancies columns = new Vacancies(destination.columns(), kept);
         List<Slot> slots = new ArrayList<>();
         List<String> unknown = new ArrayList<>();
         for (int i = 0; i < kept.size(); i++) {
             Field field = fields.get(origins.get(i));
             ColumnType declared = naming.types().get(typed.getOrDefault(origins.get(i), ""));
-            Column existing = columns.remove(matches.getOrDefault(i, ""));
+            String name = columns.nameFor(i);
+            Column existing = columns.take(name);
             if (destination.table() != null && existing == null) {
                 unknown.add(Shown.value(
-                        field.text().isEmpty()
-                                ? kept.get(i).name()
-                                : kept.get(i).field().text()));
+                        field.text().isEmpty() ? name : kept.get(i).field().text()));
             }
-            slots.add(slot(field, kept.get(i).name(), existing, declared, naming.allText()));
+            slots.add(
+                    existing == null
+                            ? newSlot(field, name, declared, naming.allText())
+                            : new Slot(
+                                    field,
+                                    existing,
+                                    typing(declared, true),
+                                    null,
+                                    new Slot.Growth(destination.mayChange(), declared)));
         }
-        List<String> lacking = List.copyOf(columns.keySet());
+        return judged(fields, slots, notes, unknown, columns.left(), destination);
+    }
+
+    private static Binding judged(
+            List<Field> fields,
+            List<Slot> slots,
+            List<String> notes,
+            List<String> unknown,
+            List<String> lacking,
+            Destination destination) {
         if (!lacking.isEmpty()) {
             notes.add("The file lacks " + Shown.some(lacking) + ", which the table has.");
         }
         String gap = require(slots, destination);
+        String problem = unknown.isEmpty() || destination.mayChange() ? problem(slots) : mismatch(unknown, lacking);
         return new Binding(
-                fields, slots, notes, unknown, unknown.isEmpty() ? problem(slots) : mismatch(unknown, lacking), gap);
+                fields,
+                slots,
+                notes,
+                unknown,
+                problem,
+                unknown.isEmpty() || lacking.isEmpty() ? gap : mismatch(unknown, lacking));
     }
 
     /** Why the file cannot be loaded, given that it has no more fields than these. */
@@ -118,17 +137,21 @@ public record Binding(
         return null;
     }
 
-    private static Slot slot(
-            Field field, String name, @Nullable Column existing, @Nullable ColumnType declared, boolean allText) {
+    private static Slot newSlot(Field field, String name, @Nullable ColumnType declared, boolean allText) {
         ColumnType type = declared != null ? declared : allText ? ColumnType.STRING : field.type();
-        Column column = existing != null ? existing : new Column(name, type != null ? type : ColumnType.STRING);
         return new Slot(
                 field,
-                column,
-                declared != null && declared.kind() != ColumnType.Kind.STRING
-                        ? Slot.Typing.DECLARED
-                        : existing != null || type != null ? Slot.Typing.KNOWN : Slot.Typing.GUESSED,
+                new Column(name, type != null ? type : ColumnType.STRING),
+                typing(declared, type != null),
+                null,
                 null);
+    }
+
+    private static Slot.Typing typing(@Nullable ColumnType declared, boolean known) {
+        if (declared != null && declared.kind() != ColumnType.Kind.STRING) {
+            return Slot.Typing.DECLARED;
+        }
+        return known ? Slot.Typing.KNOWN : Slot.Typing.GUESSED;
     }
 
     private static Map<Integer, String> find(
@@ -147,9 +170,10 @@ public record Binding(
     private static String mismatch(List<String> unknown, List<String> lacking) {
         return lacking.isEmpty()
                 ? "the table has no column for " + Shown.some(unknown)
-                        + ". Add it to the table, or leave it out with exclude, or match it with rename."
+                        + ". Set schemaChange=evolve to have it added, or leave it out with exclude, or match it with rename."
                 : "the file brings " + Shown.some(unknown) + ", which the table lacks, and lacks " + Shown.some(lacking)
-                        + ". If it is the right file, match the names with rename, or leave columns out with exclude.";
+                        + ". If it is the right file, match the names with rename, or leave columns out with exclude."
+                        + " If both changes are meant, add the new columns with ALTER TABLE, and load it again.";
     }
 
     private static @Nullable String problem(List<Slot> slots) {
@@ -162,7 +186,7 @@ public record Binding(
                                 ? ", whose values Lakeferry cannot check. Leave it out with exclude, or load it into a text column."
                                 : ", which loads only from a Parquet file that is not packed. Unpack the file, leave the column out with exclude, or make it text with types="
                                         + column.name() + ":string.");
-            } else if (!names.add(column.name())) {
+            } else if (!names.add(column.name().toLowerCase(Locale.ROOT))) {
                 return "two fields would fill column " + column.name()
                         + ". Change rename, or leave one out with exclude.";
             }

@@ -165,6 +165,8 @@ final class FileRead implements Format.Members {
         if (context.limit().isExceeded(rejected, rows + rejected) || (rejected > 0 && rows == 0)) {
             throw tooManyBad(badRows, rows == 0 && !context.limit().isSurelyExceeded(rejected));
         }
+        context.knowledge()
+                .requireRoom(name, members.stream().map(Member::sheet).toList());
         members.forEach(member -> context.knowledge().add(member.sheet(), member.lateFields()));
         return Optional.of(new FileResult(
                 rows,

@@ -6,6 +6,7 @@ import io.lakeferry.read.value.Belief;
 import io.lakeferry.read.value.Conventions;
 import io.lakeferry.read.value.Evidence;
 import io.lakeferry.read.value.Form;
+import io.lakeferry.read.value.Room;
 import io.lakeferry.read.value.Slot;
 import io.lakeferry.table.Column;
 import io.lakeferry.table.ColumnType;
@@ -81,6 +82,23 @@ final class Knowledge {
         return all.form();
     }
 
+    /** Throws BadFile if each value of the file has a wider type that takes it, but no one type takes them all. */
+    void requireRoom(String file, List<Conventions.Sheet> sheets) {
+        List<Slot> own = sheets.isEmpty() ? List.of() : sheets.get(0).slots();
+        for (int i = 0; i < own.size(); i++) {
+            Room room = evidence.isEmpty() ? null : evidence.get(i).room();
+            for (Conventions.Sheet sheet : sheets) {
+                room = Room.both(room, sheet.evidence().get(i).room());
+            }
+            if (room != null && own.get(i).widened(room).isEmpty()) {
+                throw new BadFile(file + ", column " + own.get(i).column().name() + ": the values need "
+                        + room.wholeDigits() + " digits before the point and " + room.scale()
+                        + " after it, and a DECIMAL has " + ColumnType.MAX_DIGITS
+                        + " in all. Correct them, or load them into a column of text.");
+            }
+        }
+    }
+
     /** Takes in a member, with rows, of a file that succeeded. */
     void add(Conventions.Sheet sheet, List<Field> late) {
         if (slots.isEmpty()) {
@@ -108,7 +126,10 @@ final class Knowledge {
         for (int i = 0; i < slots.size(); i++) {
             Column column = slots.get(i).column();
             Evidence seen = evidence.get(i);
-            if (slots.get(i).typing() == Slot.Typing.GUESSED) {
+            Room room = seen.room();
+            if (room != null) {
+                column = new Column(column.name(), slots.get(i).widened(room).orElseThrow(), column.nullable());
+            } else if (slots.get(i).typing() == Slot.Typing.GUESSED) {
                 column = new Column(column.name(), seen.type());
                 forms.put(column.name(), Form.of(column.type()));
                 right &= seen.isStagedRight();

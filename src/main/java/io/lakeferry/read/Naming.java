@@ -35,7 +35,9 @@ public record Naming(boolean allText, Map<String, ColumnType> types, Map<String,
     static Map<String, String> parseRenames(String text) {
         Map<String, String> renames = pairs(text, "write pairs such as Cust No:customer_id,Amt:amount");
         for (String name : renames.values()) {
-            if (Lineage.named(name).isPresent() || Names.snake(name).isEmpty()) {
+            if (Lineage.named(name).isPresent()
+                    || name.equalsIgnoreCase(Destination.ROW.name())
+                    || Names.snake(name).isEmpty()) {
                 throw new IllegalArgumentException("a file's column cannot be named " + name);
             }
         }

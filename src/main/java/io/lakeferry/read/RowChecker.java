@@ -6,6 +6,7 @@ import io.lakeferry.read.format.Row;
 import io.lakeferry.read.format.Shown;
 import io.lakeferry.read.value.Belief;
 import io.lakeferry.read.value.CellReader;
+import io.lakeferry.read.value.Claims;
 import io.lakeferry.read.value.Evidence;
 import io.lakeferry.read.value.Slot;
 import io.lakeferry.read.value.Spellings;
@@ -38,6 +39,7 @@ final class RowChecker {
     private final Plan plan;
     private final Records records;
     private final Tally tally;
+    private final Claims claims = new Claims();
     private final CellReader[] readers;
 
     /** Tries a row without leaving evidence, so that a rejected row has no say in a guessed type. */
@@ -52,11 +54,11 @@ final class RowChecker {
         this.records = plan.records();
         this.tally = tally;
         Spellings spellings = new Spellings(plan.rules());
-        readers = readers(plan, beliefs, tally.evidence, spellings);
+        readers = readers(beliefs, tally.evidence, spellings);
         boolean guesses = plan.slots().stream().anyMatch(slot -> slot.typing() == Slot.Typing.GUESSED);
         boolean checks = plan.slots().stream().anyMatch(Slot::refusesValues);
         trial = plan.keepsRejects() && guesses && checks
-                ? readers(plan, beliefs, new Tally(readers.length).evidence, spellings)
+                ? readers(beliefs, new Tally(readers.length).evidence, spellings)
                 : new CellReader[0];
         firstCell = plan.fields().isEmpty() ? 0 : plan.fields().get(0).position();
         known = new boolean
@@ -65,10 +67,10 @@ final class RowChecker {
         dense = known.length == plan.fields().size();
     }
 
-    private static CellReader[] readers(Plan plan, List<Belief> beliefs, List<Evidence> evidence, Spellings spellings) {
+    private CellReader[] readers(List<Belief> beliefs, List<Evidence> evidence, Spellings spellings) {
         return IntStream.range(0, beliefs.size())
                 .mapToObj(i -> CellReader.of(
-                        plan.records().name(), plan.slots().get(i), beliefs.get(i), evidence.get(i), spellings))
+                        plan.records().name(), plan.slots().get(i), beliefs.get(i), evidence.get(i), spellings, claims))
                 .toArray(CellReader[]::new);
     }
 
@@ -102,6 +104,7 @@ final class RowChecker {
             out.ascii(',');
             String problem = cells[i].read(row, out);
             if (problem != null) {
+                claims.endRow(false);
                 Slot slot = plan.slots().get(i);
                 reject(
                         row,
@@ -110,6 +113,7 @@ final class RowChecker {
                 return false;
             }
         }
+        claims.endRow(true);
         if (plan.numbersBefore() != UNNUMBERED) {
             out.ascii(',');
             out.ascii(Long.toString(plan.numbersBefore() + row.number()));

@@ -9,7 +9,7 @@ public sealed interface Verdict {
     /**
      * What was staged can be loaded.
      *
-     * @param columns in staged order; none when no file had rows
+     * @param columns in staged order, each as the table must have it; none when no file had rows
      * @param remembered what values have proven so far, for the load's next batch
      * @param choices dateFormat and decimalSeparator, where values proved the same for all columns
      */

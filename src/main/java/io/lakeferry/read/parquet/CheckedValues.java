@@ -46,13 +46,20 @@ final class CheckedValues implements Closeable {
     private final Map<String, String> remembered;
     private final List<Column> columns = new ArrayList<>();
     private final Map<String, String> required = new HashMap<>();
+    private final boolean mayChange;
     private final Path values;
 
-    CheckedValues(ParquetFile file, List<Passage> passages, ReadOptions options, Map<String, String> remembered) {
+    CheckedValues(
+            ParquetFile file,
+            List<Passage> passages,
+            ReadOptions options,
+            Map<String, String> remembered,
+            boolean mayChange) {
         this.file = file;
         this.passages = passages;
         this.options = options;
         this.remembered = remembered;
+        this.mayChange = mayChange;
         for (Passage passage : passages) {
             Column column = passage.column();
             if (passage.checked() && passage.requiredBy() != null) {
@@ -94,17 +101,21 @@ final class CheckedValues implements Closeable {
         };
         Table table = new Table(TableName.parse("file"), "", columns);
         BatchReader reader =
-                new BatchReader(options, new Destination(table, false, required, false, false), remembered, format);
+                new BatchReader(options, new Destination(table, mayChange, required, false, false), remembered, format);
         while (true) {
             rejects.clear();
             FileResult result = read(reader, ordinal, rejects);
             if (reader.finish() instanceof Verdict.Ready ready) {
-                if (result.rows() > 0 && !ready.columns().equals(columns)) {
+                if (result.rows() > 0 && !names(ready.columns()).equals(names(columns))) {
                     throw new BadFile(file.name() + ": its column names are too alike to tell apart. Set rename.");
                 }
                 return new Outcome(result, ready);
             }
         }
+    }
+
+    private static List<String> names(List<Column> columns) {
+        return columns.stream().map(Column::name).toList();
     }
 
     private FileResult read(BatchReader reader, int ordinal, RowSink rejects) throws IOException {

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -41,11 +42,12 @@ public final class ParquetReader implements AutoCloseable {
      */
     public record Layout(List<Column> columns, List<String> fields, boolean untouched) {}
 
-    private record Read(List<Footer.Node> schema, Layout layout, Set<String> finer, Verdict.@Nullable Ready verdict) {}
+    private record Read(List<Footer.Node> schema, Layout layout, Plan plan, Verdict.@Nullable Ready verdict) {}
 
     private final ReadOptions options;
     private final Destination destination;
     private final Set<String> finer = new HashSet<>();
+    private final Map<String, Column> widened = new HashMap<>();
     private final Set<String> warnings = new LinkedHashSet<>();
     private Map<String, String> remembered;
     private @Nullable Engine engine;
@@ -77,13 +79,13 @@ public final class ParquetReader implements AutoCloseable {
         } else if (first != null && !first.schema().equals(file.footer().columns())) {
             return Optional.empty();
         }
-        Plan plan = new Plan(file, options, destination, finer);
+        Plan plan = new Plan(file, options, soFar(), finer);
         Layout layout = layout(file, plan);
         if (first != null && !first.layout().equals(layout)) {
-            readAgain |= destination.table() == null && finer.addAll(plan.finer);
+            readAgain |= (destination.table() == null || destination.mayChange()) && finer.addAll(plan.finer);
             return Optional.empty();
         }
-        last = new Read(file.footer().columns(), layout, plan.finer, null);
+        last = new Read(file.footer().columns(), layout, plan, null);
         if (plan.needsValueRules()) {
             return Optional.of(check(file, plan, ordinal, rejects));
         } else if (!layout.untouched()) {
@@ -93,8 +95,15 @@ public final class ParquetReader implements AutoCloseable {
         return Optional.of(result(file.footer().rows(), 0, plan.mapping, plan.notes));
     }
 
-    private static Layout layout(ParquetFile file, Plan plan) {
-        boolean untouched = plan.leavesFileUntouched();
+    private Destination soFar() {
+        return destination.with(destination.columns().stream()
+                .map(column -> widened.getOrDefault(column.name(), column))
+                .toList());
+    }
+
+    private Layout layout(ParquetFile file, Plan plan) {
+        // The file that widened a column was rewritten, and all parts of a batch are alike.
+        boolean untouched = plan.leavesFileUntouched() && widened.isEmpty();
         return new Layout(
                 plan.columns(),
                 IntStream.range(0, plan.passages.size())
@@ -108,14 +117,18 @@ public final class ParquetReader implements AutoCloseable {
     }
 
     private FileResult check(ParquetFile file, Plan plan, int ordinal, Rejects rejects) throws IOException {
-        try (CheckedValues values = new CheckedValues(file, plan.passages, options, remembered)) {
+        try (CheckedValues values =
+                new CheckedValues(file, plan.passages, options, remembered, destination.mayChange())) {
             CheckedValues.Outcome outcome = values.check(ordinal, rejects);
             FileResult checked = outcome.result();
+            if (checked.rows() > 0) {
+                plan.widen(outcome.verdict().columns());
+            }
             long written = checked.rows() == 0 ? 0 : rewrite(file, plan, values.from(), values.number());
             if (written != checked.rows()) {
                 throw new IllegalStateException(written + " of " + checked.rows() + " rows were rewritten.");
             }
-            last = new Read(file.footer().columns(), layout(file, plan), plan.finer, outcome.verdict());
+            last = new Read(file.footer().columns(), layout(file, plan), plan, outcome.verdict());
             Set<String> notes = new LinkedHashSet<>(plan.notes);
             notes.addAll(checked.notes());
             return result(checked.rows(), checked.rejected(), plan.mapping, List.copyOf(notes));
@@ -161,10 +174,12 @@ public final class ParquetReader implements AutoCloseable {
     /** The file that was read last joins the batch. */
     public void keep() {
         Read kept = Objects.requireNonNull(last);
-        if (first == null) {
+        if (first == null || !kept.plan().widened.isEmpty()) {
+            readAgain |= first != null;
             first = kept;
         }
-        finer.addAll(kept.finer());
+        widened.putAll(kept.plan().widened);
+        finer.addAll(kept.plan().finer);
         Verdict.Ready verdict = kept.verdict();
         if (verdict != null) {
             remembered = verdict.remembered();
@@ -177,7 +192,7 @@ public final class ParquetReader implements AutoCloseable {
         return Objects.requireNonNull(first).layout();
     }
 
-    /** Whether the parts can be loaded, or a later file has changed a new table's types. */
+    /** Whether the parts can be loaded, or a later file has changed a column's type. */
     public Verdict verdict() {
         return readAgain
                 ? new Verdict.ReadAgain()

@@ -14,6 +14,7 @@ import io.lakeferry.table.ColumnType;
 import io.lakeferry.table.ColumnType.Kind;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,9 @@ final class Plan {
 
     /** The columns in which this file has times finer than a microsecond. */
     final Set<String> finer = new HashSet<>();
+
+    /** The columns that this file has outgrown, as they must become. */
+    final Map<String, Column> widened = new HashMap<>();
 
     private final ParquetFile file;
     private final ValueRules rules;
@@ -116,6 +120,17 @@ final class Plan {
         return way == null || changed
                 ? new Passage(position, column, null, true, slot.requiredBy())
                 : new Passage(position, column, way, survey.has(position, Trait.NULLS), slot.requiredBy());
+    }
+
+    /** Takes the types that the value rules have widened, from their columns in the order of the passages. */
+    void widen(List<Column> checked) {
+        for (int i = 0; i < passages.size(); i++) {
+            Passage passage = passages.get(i);
+            if (passage.way() == null && !passage.column().equals(checked.get(i))) {
+                passages.set(i, new Passage(passage.position(), checked.get(i), null, true, passage.requiredBy()));
+                widened.put(checked.get(i).name(), checked.get(i));
+            }
+        }
     }
 
     List<Column> columns() {

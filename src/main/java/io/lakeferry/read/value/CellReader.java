@@ -31,10 +31,11 @@ public abstract sealed class CellReader permits TypedCells, GuessedCells {
         this.time = spellings.time;
     }
 
-    public static CellReader of(String file, Slot slot, Belief belief, Evidence evidence, Spellings spellings) {
+    public static CellReader of(
+            String file, Slot slot, Belief belief, Evidence evidence, Spellings spellings, Claims claims) {
         return slot.typing() == Slot.Typing.GUESSED
                 ? new GuessedCells(file, slot, belief, evidence, spellings)
-                : new TypedCells(file, slot, belief, evidence, spellings);
+                : new TypedCells(file, slot, belief, evidence, spellings, claims);
     }
 
     /** Stages the column's cell, or says what is wrong with it: the rest of a sentence about the value, and advice. */

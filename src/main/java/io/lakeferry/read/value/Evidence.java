@@ -15,8 +15,10 @@ public final class Evidence {
     /** A column with more different words than this is plain text, and gets no warning. */
     private static final int FEW = 10;
 
-    /** Up to here a DECIMAL of 18 digits leaves room for values ten thousand times as large. */
-    private static final int EASY_DIGITS = 14;
+    static final int USUAL_DIGITS = 18;
+
+    /** A DECIMAL leaves room for values ten thousand times as large. */
+    static final int SPARE_DIGITS = 4;
 
     private static final Pattern MONEY = Pattern.compile("[-(]?(\\p{Sc}\\h?-?\\d[\\d.,]*|\\d[\\d.,\\h]*\\p{Sc})\\)?");
     private static final Pattern SHORT_YEAR =
@@ -59,6 +61,10 @@ public final class Evidence {
 
     /** Whether a time has no place in UTC, which is a bad row if the column holds timestamps. */
     boolean misplacedTime;
+
+    /** Null while all values fit the column as it is. */
+    @Nullable
+    Room room;
 
     /** Set when files are added up: one of them disagreed with itself. */
     private @Nullable String disagreement;
@@ -115,6 +121,7 @@ public final class Evidence {
         scale = Math.max(scale, later.scale);
         beyondLong |= later.beyondLong;
         hasFraction |= later.hasFraction;
+        room = Room.both(room, later.room);
         sum += later.sum;
         hasTime |= later.hasTime;
         truths |= later.truths;
@@ -156,11 +163,16 @@ public final class Evidence {
         }
         return scale == 0 && !beyondLong
                 ? ColumnType.BIGINT
-                : ColumnType.decimal(digits <= EASY_DIGITS ? 18 : ColumnType.MAX_DIGITS, scale);
+                : ColumnType.decimal(
+                        digits + SPARE_DIGITS <= USUAL_DIGITS ? USUAL_DIGITS : ColumnType.MAX_DIGITS, scale);
     }
 
     public Form form() {
         return !freeText && numbers + times + booleans + texts == 0 ? Form.UNKNOWN : Form.of(type());
+    }
+
+    public @Nullable Room room() {
+        return room;
     }
 
     public boolean isFreeText() {

@@ -3,7 +3,9 @@ package io.lakeferry.read.value;
 import io.lakeferry.read.StagedCsv;
 import io.lakeferry.read.format.Row;
 import io.lakeferry.table.ColumnType;
+import io.lakeferry.table.Widening;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -13,12 +15,16 @@ final class TypedCells extends CellReader {
     private static final Pattern NOT_FINITE = Pattern.compile("(?i)nan|[+-]?inf(inity)?");
     private static final String NULL_ADVICE = " If it means that there is no value, add it to nullIf.";
 
+    private final Slot slot;
+    private final Claims claims;
     private final String name;
     private final ColumnType type;
     private final boolean declared;
 
-    TypedCells(String file, Slot slot, Belief belief, Evidence evidence, Spellings spellings) {
+    TypedCells(String file, Slot slot, Belief belief, Evidence evidence, Spellings spellings, Claims claims) {
         super(file, slot, belief, evidence, spellings);
+        this.slot = slot;
+        this.claims = claims;
         name = slot.column().name();
         type = slot.column().type();
         declared = slot.typing() == Slot.Typing.DECLARED;
@@ -71,14 +77,41 @@ final class TypedCells extends CellReader {
                     + name + ":" + type.name().toLowerCase(Locale.ROOT) + ".";
         }
         countNumber(row);
-        String misfit = misfit();
+        String misfit = misfit(type);
         if (misfit == null) {
             number.write(out, binary ? number.scale : type.scale());
         } else if (number.ambiguous && !belief.decimalMark().certain() && !evidence.decimalMark.proven.isClear()) {
             evidence.decimalMark.misfit = true;
             return null;
         }
-        return misfit;
+        return misfit == null ? null : widenForNumber(misfit, binary, out);
+    }
+
+    private @Nullable String widenForNumber(String misfit, boolean binary, StagedCsv out) {
+        if (!declared && number.doubtful && number.scale == 0) {
+            // A whole number such as 12E30 is more often a code.
+            return misfit;
+        }
+        int mostPlaces = ColumnType.MAX_DIGITS - Math.max(number.wholeDigits, Widening.wholeDigits(type));
+        int places = number.fitsScale(type.scale()) ? 0 : Math.max(0, Math.min(number.scale, mostPlaces));
+        Room room = new Room(number.wholeDigits, places, !number.fitsBits(Long.SIZE));
+        ColumnType wider = slot.widened(room).filter(to -> misfit(to) == null).orElse(null);
+        String problem = claim(room, wider, misfit);
+        if (wider != null && problem == null) {
+            number.write(out, binary ? number.scale : wider.scale());
+        }
+        return problem;
+    }
+
+    /** Null if the column widens, and else the misfit with any advice that would make it. */
+    private @Nullable String claim(Room room, @Nullable ColumnType wider, String misfit) {
+        if (wider == null) {
+            return misfit;
+        } else if (!Objects.requireNonNull(slot.growth()).allowed()) {
+            return misfit + " With schemaChange=evolve, Lakeferry widens it to " + wider + ".";
+        }
+        claims.add(evidence, room);
+        return null;
     }
 
     private @Nullable String readNonNumber(String text, boolean binary, StagedCsv out) {
@@ -90,27 +123,44 @@ final class TypedCells extends CellReader {
         return null;
     }
 
-    private @Nullable String misfit() {
-        boolean fits = switch (type.kind()) {
+    private @Nullable String misfit(ColumnType target) {
+        boolean fits = switch (target.kind()) {
             case TINYINT -> number.fitsBits(Byte.SIZE);
             case SMALLINT -> number.fitsBits(Short.SIZE);
             case INT -> number.fitsBits(Integer.SIZE);
             case BIGINT -> number.fitsBits(Long.SIZE);
-            case DECIMAL -> number.wholeDigits <= type.size() - type.scale();
+            case DECIMAL -> number.wholeDigits <= target.size() - target.scale();
             default -> true;
         };
         if (!fits) {
-            return "is too large for " + type + ". Widen the column.";
+            return "is too large for " + target + ". Widen the column.";
         }
-        boolean exact = switch (type.kind()) {
+        boolean exact = switch (target.kind()) {
             case FLOAT -> number.fitsBinary(true);
             case DOUBLE -> number.fitsBinary(false);
-            default -> number.fitsScale(type.scale());
+            default -> number.fitsScale(target.scale());
         };
         return exact
                 ? null
-                : "would be rounded as " + type
+                : "would be rounded as " + target
                         + ". Give the column more digits: by ALTER TABLE, or for a new table with types.";
+    }
+
+    private @Nullable String readDay(StagedCsv out) {
+        if (time.isWholeDay()) {
+            time.write(out, false);
+            return null;
+        }
+        String problem = claim(
+                Room.NEXT_TYPE,
+                slot.widened(Room.NEXT_TYPE)
+                        .filter(wider -> !time.hasOffset && time.fitsMicroseconds())
+                        .orElse(null),
+                "has a time of day, which DATE would lose. Make the column a TIMESTAMP.");
+        if (problem == null) {
+            time.write(out, true);
+        }
+        return problem;
     }
 
     private @Nullable String readTime(Row row, int from, int to, StagedCsv out) {
@@ -123,11 +173,7 @@ final class TypedCells extends CellReader {
         }
         countTime(row);
         if (dateOnly) {
-            if (!time.isWholeDay()) {
-                return "has a time of day, which DATE would lose. Make the column a TIMESTAMP.";
-            }
-            time.write(out, false);
-            return null;
+            return readDay(out);
         }
         if (!time.fitsMicroseconds()) {
             return "is finer than the microseconds that " + type + " holds. Make the column text.";
