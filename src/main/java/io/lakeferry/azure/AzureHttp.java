@@ -39,6 +39,11 @@ public final class AzureHttp {
         dispatcher.setMaxRequestsPerHost(REQUESTS_AT_ONCE);
         OkHttpClient.Builder okHttp = new OkHttpClient.Builder()
                 .dispatcher(dispatcher)
+                // Else OkHttp would unpack a blob that is stored with Content-Encoding: gzip, range by range.
+                .addInterceptor(chain -> chain.proceed(chain.request()
+                        .newBuilder()
+                        .header("Accept-Encoding", "identity")
+                        .build()))
                 .connectionPool(new ConnectionPool(REQUESTS_AT_ONCE, 1, TimeUnit.MINUTES));
         account.proxy()
                 .ifPresent(proxy -> okHttp.proxy(new Proxy(

@@ -14,7 +14,10 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "load", description = "Load files into a table, without a route of your own.")
 final class LoadCommand extends Subcommand {
-    @Parameters(arity = "1..*", paramLabel = "SOURCE", description = "A file, a folder, a glob, or an inbox: URI.")
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "SOURCE",
+            description = "A file, a folder, a glob, or an sftp:// or abfss:// URL.")
     private List<String> sources = new ArrayList<>();
 
     @Option(names = "--table", required = true, paramLabel = "TABLE", description = "[[catalog.]schema.]table")
@@ -39,7 +42,7 @@ final class LoadCommand extends Subcommand {
                 session.installation(new TerminalOperator(session.terminal(), dryRun), dryRun)) {
             installation.warmUp();
             try (Engine engine = new Engine(installation, Engine.Start.NO_LOADS, List.of())) {
-                engine.loader().run(load.in(engine.context()));
+                load.run(engine);
             }
         }
         return Main.OK;

@@ -4,40 +4,48 @@ import io.lakeferry.failure.Failure;
 import io.lakeferry.preview.Preview;
 import io.lakeferry.preview.Previewer;
 import io.lakeferry.preview.Visible;
-import io.lakeferry.read.ReadOptions;
 import io.lakeferry.read.format.Shown;
 import io.lakeferry.settings.Settings;
 import io.lakeferry.source.Source;
 import io.lakeferry.wiring.HandSource;
 import java.util.Map;
 
-/** The files that preview or guess looks at, listed once. */
+/** The files that preview or guess looks at. No connection to them outlasts a reading. */
 final class Look {
     private static final int FAILURES_SHOWN = 10;
 
     private final Session session;
     private final HandSource source;
-    private final Source.Listing listing;
+    private final Settings settings;
+    private boolean listedBefore;
 
     Look(Session session, HandSource source) {
         this.session = session;
         this.source = source;
-        Source files = source.alone(Settings.read(session.directory(), session.environment()), session.stop());
-        listing = files.list();
-        if (!listing.waiting().isEmpty()) {
-            say("Left out, as unfinished: " + Shown.some(listing.waiting()));
-        }
-        if (listing.ready().isEmpty()) {
-            throw new Failure("There is no file to look at in " + files.description() + ".");
-        }
+        this.settings = Settings.read(session.directory(), session.environment());
     }
 
     Preview read(Map<String, String> furtherOptions, int rows) {
-        ReadOptions options = source.readOptions(furtherOptions);
-        return Previewer.read(listing, options, rows, (done, total) -> {
-            session.stop().check();
-            session.terminal().progress(furtherOptions.isEmpty() ? "Reading" : "Checking", done, total);
-        });
+        try (Source files = source.alone(settings, session.stop())) {
+            Source.Listing listing = list(files);
+            files.expect(listing.ready());
+            return Previewer.read(listing, source.readOptions(furtherOptions), rows, (done, total) -> {
+                session.stop().check();
+                session.terminal().progress(furtherOptions.isEmpty() ? "Reading" : "Checking", done, total);
+            });
+        }
+    }
+
+    private Source.Listing list(Source files) {
+        Source.Listing listing = files.list();
+        if (!listing.waiting().isEmpty() && !listedBefore) {
+            say("Left out, as unfinished: " + Shown.some(listing.waiting()));
+        }
+        listedBefore = true;
+        if (listing.ready().isEmpty()) {
+            throw new Failure("There is no file to look at in " + files.description() + ".");
+        }
+        return listing;
     }
 
     /** Tells what a load would warn of, and why it would fail. */

@@ -69,8 +69,7 @@ final class RetryCommand extends Subcommand {
         for (Optional<String> recipe : recipes) {
             Engine.Start start = recipe.isPresent() ? Engine.Start.NO_LOADS : Engine.Start.LOADS_ON_REQUEST;
             try (Engine engine = new Engine(installation, start, recipe.isPresent() ? List.of() : List.of(load.id()))) {
-                recipe.ifPresent(stored ->
-                        engine.loader().run(HandLoad.fromRecipe(stored).in(engine.context())));
+                recipe.ifPresent(stored -> HandLoad.fromRecipe(stored).run(engine));
                 engine.leftOut()
                         .forEach(
                                 id -> session.terminal()

@@ -73,13 +73,33 @@ public final class Settings {
 
     /** Fills the holder from the keys that start with the prefix. A key that it does not know is an error. */
     public <T> T bind(String prefix, T holder) {
-        Map<String, String> values = new HashMap<>();
         refuseMisspeltPrefix(prefix, holder);
+        return Options.bind(holder, prefix, values(prefix, holder));
+    }
+
+    /** What the keys of a named connection start with. */
+    public static String connection(String name) {
+        return "connection." + name + ".";
+    }
+
+    /**
+     * As {@link #bind}, but a key that is one letter away is another connection's, and no slip.
+     *
+     * @return whether the connection has any setting
+     */
+    public boolean bindConnection(String name, Object holder) {
+        Map<String, String> values = values(connection(name), holder);
+        Options.bind(holder, connection(name), values);
+        return !values.isEmpty();
+    }
+
+    private Map<String, String> values(String prefix, Object holder) {
+        Map<String, String> values = new HashMap<>();
         Stream.concat(
                         properties.stringPropertyNames().stream().filter(key -> key.startsWith(prefix)),
                         Options.of(holder).stream().map(Option::name).map(name -> prefix + name))
                 .forEach(key -> lookUp(key).ifPresent(value -> values.put(key, value)));
-        return Options.bind(holder, prefix, values);
+        return values;
     }
 
     /** Other keys are the user's own, so only one that is a slip of one letter away from ours is refused. */

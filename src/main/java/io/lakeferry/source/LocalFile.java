@@ -19,7 +19,7 @@ import org.apache.commons.lang3.Strings;
  *
  * @param lastChange when anything about the file last changed
  */
-public record LocalFile(Path path, String name, long size, String stamp, Instant modified, Instant lastChange)
+public record LocalFile(Path path, Path directory, long size, String stamp, Instant modified, Instant lastChange)
         implements SourceFile {
     private static final char UNDECODED = '\uFFFD';
 
@@ -41,7 +41,7 @@ public record LocalFile(Path path, String name, long size, String stamp, Instant
         FileTime changed = (FileTime) facts.getOrDefault("ctime", modified);
         return Optional.of(new LocalFile(
                 path,
-                Strings.CS.removeStart(text(path), text(directory) + File.separator),
+                directory,
                 size,
                 size + "/" + modified.to(TimeUnit.NANOSECONDS) + "/" + changed.to(TimeUnit.NANOSECONDS),
                 modified.toInstant(),
@@ -53,11 +53,21 @@ public record LocalFile(Path path, String name, long size, String stamp, Instant
         return text(path);
     }
 
+    @Override
+    public String name() {
+        return shown(address(), text(directory));
+    }
+
+    /** A file's address as messages give it: from the working directory, if it lies there. */
+    public static String shown(String address, String directory) {
+        return Strings.CS.removeStart(address, directory + File.separator);
+    }
+
     /**
      * Java turns the bytes of a name that the locale cannot decode into one and the same character, which would give
      * two files one address. A URI keeps them, whatever the locale.
      */
-    private static String text(Path path) {
+    public static String text(Path path) {
         String text = path.toString();
         if (text.indexOf(UNDECODED) < 0) {
             return text;

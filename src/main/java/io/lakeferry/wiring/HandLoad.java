@@ -1,5 +1,6 @@
 package io.lakeferry.wiring;
 
+import io.lakeferry.failure.Failure;
 import io.lakeferry.load.LakeferryComponent;
 import io.lakeferry.load.Load;
 import io.lakeferry.settings.OptionsComponent.Address;
@@ -23,21 +24,41 @@ public final class HandLoad {
         this.target = LakeferryComponent.target(table);
     }
 
-    /** The load that {@link Load#recipe()} describes. Options that are secret were not stored. */
+    /** The load that {@link Load#recipe()} describes. Of a secret option only the name was stored. */
     public static HandLoad fromRecipe(String recipe) {
         JsonObject stored = Jsoner.deserialize(recipe, new JsonObject());
+        Collection<String> secrets = stored.getCollection("secrets");
+        if (!secrets.isEmpty()) {
+            throw new Failure("It was given " + String.join(" and ", secrets)
+                    + ", and secrets are not stored. Run the same load command again.");
+        }
         return new HandLoad(
                 List.copyOf(stored.<Collection<String>>getCollection("sources")),
                 stored.getString("table"),
                 stored.<Map<String, String>>getMap("options"));
     }
 
+    public void run(Engine engine) {
+        Load load = in(engine.context());
+        try {
+            engine.loader().run(load);
+        } finally {
+            load.source().close();
+        }
+    }
+
+    /** The caller closes its source. */
     public Load in(CamelContext context) {
         List<String> paths = source.addresses().stream().map(Address::path).toList();
         Map<String, String> storable = new TreeMap<>(
                 source.values(given -> !given.option().annotation().secret()));
-        String recipe =
-                new JsonObject(Map.of("sources", paths, "table", target.toString(), "options", storable)).toJson();
+        List<String> secrets = source.given().stream()
+                .map(HandSource.Given::name)
+                .filter(name -> !storable.containsKey(name))
+                .toList();
+        String recipe = new JsonObject(
+                        Map.of("sources", paths, "table", target.toString(), "options", storable, "secrets", secrets))
+                .toJson();
         return new Load(target.toString(), source.in(context), target, source.loadOptions(), recipe);
     }
 }

@@ -6,18 +6,19 @@ import io.lakeferry.load.LoadOptions;
 import io.lakeferry.read.ReadOptions;
 import io.lakeferry.settings.Options;
 import io.lakeferry.settings.Options.Option;
-import io.lakeferry.settings.OptionsComponent;
 import io.lakeferry.settings.OptionsComponent.Address;
 import io.lakeferry.settings.Settings;
 import io.lakeferry.source.Source;
-import io.lakeferry.source.SourceEndpoint;
 import io.lakeferry.source.Sources;
+import io.lakeferry.source.inbox.InboxComponent;
+import io.lakeferry.source.inbox.InboxEndpoint;
 import io.lakeferry.source.inbox.InboxOptions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.camel.CamelContext;
 import org.apache.camel.impl.DefaultCamelContext;
@@ -36,7 +37,7 @@ public final class HandSource {
     private final List<Given> given = new ArrayList<>();
     private final LoadOptions loadOptions;
 
-    /** A source is a path or an {@code inbox:} URI. The options are the source's and the target's, mixed. */
+    /** A source is a path, a URL or an {@code inbox:} URI. The options are the source's and the target's, mixed. */
     public HandSource(List<String> sources, Map<String, String> options) {
         List<Address> written = sources.stream().map(HandSource::address).toList();
         Map<String, String> all = new LinkedHashMap<>();
@@ -56,7 +57,11 @@ public final class HandSource {
     }
 
     private static Address address(String source) {
-        return source.startsWith(INBOX + ":") ? Address.parse(source) : new Address(INBOX, source, Map.of());
+        if (source.startsWith(INBOX + ":")) {
+            return Address.parse(source);
+        }
+        // A URL's options are split off, so that a secret among them is known for one.
+        return source.contains("://") ? Address.parse(INBOX + ":" + source) : new Address(INBOX, source, Map.of());
     }
 
     /** Each source's endpoint, with the source's options. */
@@ -91,19 +96,24 @@ public final class HandSource {
         return Options.bind(new ReadOptions(), values);
     }
 
-    /** The source alone. Its Camel never starts, so it needs no stage, warehouse or ledger. */
+    /** The source alone, to look at and close. Its Camel never starts, so it needs no stage, warehouse or ledger. */
     public Source alone(Settings settings, StopSignal stop) {
         CamelContext context = new DefaultCamelContext();
         context.getRegistry().bind("lakeferrySettings", settings);
         context.getRegistry().bind("lakeferryStop", stop);
-        return in(context);
+        context.getRegistry().bind("lakeferryStageFolder", Installation.stageFolder(settings));
+        return open(context, InboxEndpoint::sourceNow);
     }
 
     Source in(CamelContext context) {
+        return open(context, InboxEndpoint::sourceByHand);
+    }
+
+    private Source open(CamelContext context, Function<InboxEndpoint, Source> manner) {
         return new Sources(addresses.stream()
-                .map(address -> context.getComponent(address.scheme(), OptionsComponent.class)
+                .map(address -> context.getComponent(address.scheme(), InboxComponent.class)
                         .endpoint(address.scheme() + ":" + address.path(), address))
-                .map(endpoint -> ((SourceEndpoint) endpoint).sourceNow())
+                .map(manner)
                 .toList());
     }
 }

@@ -7,6 +7,7 @@ import io.lakeferry.ledger.LedgerSettings;
 import io.lakeferry.load.LoadServices;
 import io.lakeferry.load.Operator;
 import io.lakeferry.settings.Settings;
+import io.lakeferry.source.inbox.StageFolder;
 import io.lakeferry.stage.Stage;
 import io.lakeferry.stage.StageRoutes;
 import io.lakeferry.stage.StageSettings;
@@ -59,6 +60,10 @@ public final class Installation implements AutoCloseable {
     /** Where the ledger is. That needs no stage or warehouse settings. */
     public static Path ledgerFile(Settings settings) {
         return settings.bind("ledger.", new LedgerSettings()).file(settings.directory(), home(settings));
+    }
+
+    static StageFolder stageFolder(Settings settings) {
+        return () -> settings.bind("stage.", new StageSettings()).blobFolder();
     }
 
     private static Path home(Settings settings) {

@@ -6,8 +6,10 @@ import io.lakeferry.load.Operator;
 import io.lakeferry.settings.Settings;
 import io.lakeferry.stage.StageRoutes;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import org.apache.camel.CamelContext;
+import org.apache.camel.Route;
 import org.apache.camel.RuntimeCamelException;
 import org.apache.camel.model.ModelCamelContext;
 import org.apache.camel.spi.ContextServicePlugin;
@@ -49,6 +51,7 @@ public final class LakeferryPlugin implements ContextServicePlugin {
             context.getPropertiesComponent()
                     .addOverrideProperty("lakeferry.embedded", String.valueOf(installation.isEmbedded()));
             registry.bind("lakeferrySettings", installation.settings());
+            registry.bind("lakeferryStageFolder", Installation.stageFolder(installation.settings()));
             registry.bind("lakeferryStop", installation.stop());
             registry.bind("lakeferryDueTimes", new LedgerDueTimes(installation.ledger()));
             registry.bind("lakeferryLoader", new Loader(installation.servicesIn(context)));
@@ -68,6 +71,11 @@ public final class LakeferryPlugin implements ContextServicePlugin {
             } catch (Exception broken) {
                 throw RuntimeCamelException.wrapRuntimeException(broken);
             }
+        }
+
+        @Override
+        public void onRoutesAdd(Collection<Route> routes) {
+            routes.forEach(route -> new AfterLoadCheck((ModelCamelContext) route.getCamelContext()).check(route));
         }
 
         @Override

@@ -2,11 +2,16 @@ package io.lakeferry.source.inbox;
 
 import io.lakeferry.failure.StopSignal;
 import io.lakeferry.failure.UsageFailure;
+import io.lakeferry.settings.Options;
+import io.lakeferry.settings.OptionsComponent.Address;
 import io.lakeferry.settings.Settings;
 import io.lakeferry.source.Source;
+import io.lakeferry.source.Source.Existing;
 import io.lakeferry.source.SourceConsumer;
 import io.lakeferry.source.SourceEndpoint;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.camel.Category;
 import org.apache.camel.Component;
 import org.apache.camel.Consumer;
@@ -17,42 +22,103 @@ import org.apache.camel.spi.UriEndpoint;
 import org.apache.camel.spi.UriParam;
 import org.apache.camel.spi.UriPath;
 import org.apache.camel.support.DefaultEndpoint;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** New files in a folder. */
+/** New files in a folder, on SFTP or in Blob storage. It holds what must outlast a poll. */
 @UriEndpoint(scheme = "inbox", title = "Inbox", syntax = "inbox:path", consumerOnly = true, category = Category.FILE)
 public final class InboxEndpoint extends DefaultEndpoint implements SourceEndpoint {
-    @UriPath(description = "A file, a folder, or a glob such as in/orders_*.csv.")
-    private final String path;
+    private static final Logger LOG = LoggerFactory.getLogger(InboxEndpoint.class);
+
+    @UriPath(name = "path", description = "A file, folder, prefix or glob: local, or in an sftp:// or abfss:// URL.")
+    private final Location location;
 
     @UriParam
     private final InboxOptions options;
 
-    InboxEndpoint(String uri, Component component, String path, InboxOptions options) {
+    private final Places places;
+    private final Settling settling;
+    private final StopSignal stop;
+    private final AtomicReference<String> lastWarning = new AtomicReference<>("");
+
+    InboxEndpoint(String uri, Component component, Address address) {
         super(uri, component);
-        if (path.isBlank() || path.contains("://")) {
-            throw new UsageFailure("inbox: takes the path of a local file or folder, or a glob such as in/*.csv.");
-        }
-        this.path = path;
-        this.options = options;
+        options = Options.bind(new InboxOptions(), address.options());
+        location = Location.parse(address.path());
+        options.check(location.kind());
+        settling = new Settling(options.settle(location.kind()));
+        Registry registry = component.getCamelContext().getRegistry();
+        stop = registry.mandatoryFindSingleByType(StopSignal.class);
+        Settings settings = registry.mandatoryFindSingleByType(Settings.class);
+        places = switch (location.kind()) {
+            case LOCAL ->
+                failFast -> {
+                    LocalPlace disk = new LocalPlace(settings.directory());
+                    return new OpenPlace(disk, disk, false);
+                };
+            case SFTP -> throw new UsageFailure("inbox: takes no sftp:// URL.");
+            case BLOB ->
+                new BlobPlaces(location, options, settings, registry.mandatoryFindSingleByType(StageFolder.class));
+        };
     }
 
     @Override
     public Source source() {
-        return folder(options.settle);
+        // What a single run has seen is lost with its process, so no later poll could finish the watch.
+        boolean watchesToTheEnd = location.kind() != Location.Kind.LOCAL
+                && getCamelContext().getGlobalOption(SourceConsumer.UNSCHEDULED) != null;
+        Duration longestWait = watchesToTheEnd ? ChronoUnit.FOREVER.getDuration() : Inbox.LONGEST_WAIT;
+        Existing existing = existingFiles(options.startAfter == null ? Existing.UNKNOWN : Existing.LOAD);
+        return inbox(false, new Inbox.Manner(settling, longestWait, existing, mayTakeFiles(), this::warn));
     }
 
+    /** Only to look at: it fails fast, and takes no file away. */
     @Override
     public Source sourceNow() {
-        return folder(Duration.ZERO);
+        return inbox(true, unwaiting(false));
     }
 
-    private Source folder(Duration settle) {
-        Registry registry = getCamelContext().getRegistry();
-        return new Folder(
-                registry.mandatoryFindSingleByType(Settings.class).directory(),
-                path,
-                settle,
-                registry.mandatoryFindSingleByType(StopSignal.class));
+    /** For a load by someone who says that the files are complete. */
+    public Source sourceByHand() {
+        return inbox(false, unwaiting(mayTakeFiles()));
+    }
+
+    public boolean keepsFiles() {
+        return options.afterLoad == InboxOptions.AfterLoad.KEEP;
+    }
+
+    private Source inbox(boolean failFast, Inbox.Manner manner) {
+        return new Inbox(location, options, places.open(failFast), manner, stop);
+    }
+
+    private Inbox.Manner unwaiting(boolean mayTakeFiles) {
+        return new Inbox.Manner(
+                new Settling(Duration.ZERO), Duration.ZERO, existingFiles(Existing.LOAD), mayTakeFiles, this::warn);
+    }
+
+    private Existing existingFiles(Existing unlessSet) {
+        return options.existingFiles == null ? unlessSet : Existing.valueOf(options.existingFiles.name());
+    }
+
+    /** A trial on a laptop must not take a partner's files from production. */
+    private boolean mayTakeFiles() {
+        if (keepsFiles()
+                || location.kind() == Location.Kind.LOCAL
+                || options.afterLoadWhenEmbedded
+                || getCamelContext()
+                        .resolvePropertyPlaceholders("{{lakeferry.embedded}}")
+                        .equals("false")) {
+            return true;
+        }
+        warn("The files in " + location.written() + " stay where they are, since this is the embedded warehouse. To"
+                + " apply afterLoad all the same, set afterLoadWhenEmbedded=true.");
+        return false;
+    }
+
+    private void warn(String warning) {
+        if (!warning.equals(lastWarning.getAndSet(warning))) {
+            LOG.warn("{}", warning);
+        }
     }
 
     @Override

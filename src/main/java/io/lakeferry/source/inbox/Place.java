@@ -5,6 +5,8 @@ import java.io.InputStream;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where an inbox's files lie: a disk, an SFTP server or a container. Paths have forward slashes. It connects on first
@@ -16,14 +18,30 @@ public interface Place extends AutoCloseable {
      * A regular file or a folder.
      *
      * @param stamp changes whenever the content, or the right to read it, may have
+     * @param lastChange when anything about the file last changed, if the place knows that by this machine's clock
      */
-    record Entry(String path, boolean isFolder, long size, Instant modified, String stamp) {}
+    record Entry(
+            String path,
+            boolean isFolder,
+            long size,
+            Instant modified,
+            String stamp,
+            @Nullable Instant lastChange) {
+        public Entry(String path, boolean isFolder, long size, Instant modified, String stamp) {
+            this(path, isFolder, size, modified, stamp, null);
+        }
+    }
 
     /** What the file is known by. It holds no credentials. */
     String address(String path);
 
     /** The folder's own entries, all of them. A link to a file counts as that file; one to a folder is left out. */
     List<Entry> list(String folder) throws IOException;
+
+    /** The same, but it may leave out the entries whose names are not wanted. */
+    default List<Entry> list(String folder, Predicate<String> wanted) throws IOException {
+        return list(folder);
+    }
 
     /** Empty only when the place says that nothing is there. Follows a link. */
     Optional<Entry> find(String path) throws IOException;

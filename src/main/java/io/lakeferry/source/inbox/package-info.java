@@ -1,4 +1,4 @@
-/** The inbox: endpoint, which finds files in folders. */
+/** The inbox: endpoint, which finds files in folders, on SFTP and in Blob storage. */
 @NullMarked
 package io.lakeferry.source.inbox;
 

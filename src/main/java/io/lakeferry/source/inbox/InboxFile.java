@@ -1,0 +1,49 @@
+package io.lakeferry.source.inbox;
+
+import io.lakeferry.source.SourceFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Optional;
+
+/**
+ * A listed file.
+ *
+ * @param subfolder the way to it from the inbox's folder: empty, or with a final slash
+ * @param isAwaitingMarker whether it lacks the done-marker that the inbox asks for, or is newer than that
+ */
+record InboxFile(OpenPlace in, Place.Entry entry, String subfolder, boolean isAwaitingMarker) implements SourceFile {
+    @Override
+    public String address() {
+        return in.place().address(entry.path());
+    }
+
+    @Override
+    public String name() {
+        return in.names().shown(entry.path());
+    }
+
+    @Override
+    public long size() {
+        return entry.size();
+    }
+
+    @Override
+    public String stamp() {
+        return entry.stamp();
+    }
+
+    @Override
+    public InputStream open() throws IOException {
+        return in.place().open(entry);
+    }
+
+    @Override
+    public boolean hasChanged() {
+        return in.place().changedWhileRead(entry);
+    }
+
+    @Override
+    public Optional<String> blobUri() {
+        return in.names().blobUri(entry.path());
+    }
+}

@@ -1,0 +1,173 @@
+package io.lakeferry.source.inbox;
+
+import io.lakeferry.failure.Failure;
+import io.lakeferry.failure.StopSignal;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.commons.lang3.Strings;
+
+/** One walk through an inbox: the files that its path and options choose, oldest first. */
+final class Selection {
+    static final int MOST_FILES = 500_000;
+    static final int DEEPEST = 32;
+
+    private static final Comparator<InboxFile> BY_TIME_AND_NAME = Comparator.comparing(
+                    (InboxFile file) -> file.entry().modified())
+            .thenComparing(file -> file.entry().path());
+
+    /** A done-marker, and the paths of all files in its folder that it speaks for, chosen or not. */
+    record Marker(InboxFile file, List<String> marked) {}
+
+    private record Folder(String path, String relative) {}
+
+    private final OpenPlace in;
+    private final Scope scope;
+    private final InboxOptions options;
+    private final StopSignal stop;
+    private final String cursor;
+    private final String archive;
+    private final List<InboxFile> files = new ArrayList<>();
+    private final List<String> temporary = new ArrayList<>();
+    private final List<Marker> markers = new ArrayList<>();
+    private int matches;
+
+    Selection(Location location, InboxOptions options, OpenPlace in, StopSignal stop) throws IOException {
+        this.in = in;
+        this.options = options;
+        this.stop = stop;
+        this.scope = Scope.of(location, options, in);
+        this.cursor = options.startAfter == null ? "" : scope.cursor(options.startAfter);
+        this.archive = Archive.below(scope, options, in.names()).orElse("");
+        try {
+            scope.single().ifPresentOrElse(file -> choose(file, "", false), this::walk);
+        } catch (UncheckedIOException failed) {
+            throw failed.getCause();
+        }
+        if (matches == 0 && scope.mustMatch()) {
+            throw Scope.absent(location);
+        }
+        files.sort(BY_TIME_AND_NAME);
+        if (options.newestOnly && files.size() > 1) {
+            files.subList(0, files.size() - 1).clear();
+        }
+    }
+
+    static void requireFewEnough(int count) {
+        if (count > MOST_FILES) {
+            throw new Failure("The inbox holds more than 500,000 files, which is the most that one can list. Narrow"
+                    + " its path, or move loaded files away.");
+        }
+    }
+
+    String folder() {
+        return scope.folder();
+    }
+
+    List<InboxFile> files() {
+        return files;
+    }
+
+    List<String> temporary() {
+        return temporary;
+    }
+
+    List<Marker> markers() {
+        return markers;
+    }
+
+    private void walk() {
+        List<Folder> level = List.of(new Folder(scope.folder(), ""));
+        for (int depth = 0; !level.isEmpty(); depth++) {
+            if (depth > DEEPEST) {
+                throw new Failure(in.names().shown(level.get(0).path()) + " lies more than " + DEEPEST
+                        + " folders below the inbox, which is the most that it looks into. Narrow its path.");
+            }
+            List<List<Place.Entry>> listings = in.forEach(level, this::list);
+            List<Folder> next = new ArrayList<>();
+            for (int i = 0; i < level.size(); i++) {
+                sort(level.get(i).relative(), listings.get(i), next);
+            }
+            requireFewEnough(next.size());
+            level = next;
+        }
+    }
+
+    private List<Place.Entry> list(Folder folder) {
+        stop.check();
+        try {
+            return in.place()
+                    .list(folder.path(), name -> options.doneFile != null || mayMatter(folder.relative() + name));
+        } catch (NoSuchFileException gone) {
+            if (folder.relative().isEmpty()) {
+                throw new UncheckedIOException(gone);
+            }
+            return List.of();
+        } catch (IOException unreadable) {
+            throw new UncheckedIOException(unreadable);
+        }
+    }
+
+    private boolean mayMatter(String path) {
+        return scope.glob().matches(path) || scope.glob().reachesInto(path);
+    }
+
+    private void sort(String subfolder, List<Place.Entry> entries, List<Folder> deeper) {
+        Map<String, Marker> inFolder = markersAmong(entries, subfolder);
+        for (Place.Entry entry : entries) {
+            String name = Names.last(entry.path());
+            String path = subfolder + name;
+            if (name.startsWith(".") || inFolder.containsKey(name)) {
+                continue;
+            }
+            if (entry.isFolder()) {
+                if (scope.glob().reachesInto(path) && !path.equals(archive)) {
+                    deeper.add(new Folder(entry.path(), path + "/"));
+                }
+                continue;
+            }
+            Optional<Marker> marker =
+                    Optional.ofNullable(options.doneFile).map(done -> inFolder.get(done.nameFor(name)));
+            marker.ifPresent(found -> found.marked().add(entry.path()));
+            if (scope.glob().matches(path)) {
+                boolean marked = marker.filter(
+                                found -> !found.file().entry().modified().isBefore(entry.modified()))
+                        .isPresent();
+                choose(entry, subfolder, options.doneFile != null && !marked);
+            }
+        }
+        markers.addAll(inFolder.values());
+    }
+
+    private Map<String, Marker> markersAmong(List<Place.Entry> entries, String subfolder) {
+        Map<String, Marker> found = new HashMap<>();
+        DoneMarker done = options.doneFile;
+        if (done != null) {
+            entries.stream()
+                    .filter(entry -> !entry.isFolder() && done.isMarker(Names.last(entry.path())))
+                    .forEach(entry -> found.put(
+                            Names.last(entry.path()),
+                            new Marker(new InboxFile(in, entry, subfolder, false), new ArrayList<>())));
+        }
+        return found;
+    }
+
+    private void choose(Place.Entry entry, String subfolder, boolean isAwaitingMarker) {
+        requireFewEnough(++matches);
+        String name = Names.last(entry.path());
+        if (!cursor.isEmpty() && (subfolder + name).compareTo(cursor) <= 0) {
+            return;
+        }
+        if (Strings.CS.startsWithAny(name, ".", "~$") || Strings.CI.endsWithAny(name, ".part", ".filepart", ".tmp")) {
+            temporary.add(in.names().shown(entry.path()));
+        } else {
+            files.add(new InboxFile(in, entry, subfolder, isAwaitingMarker));
+        }
+    }
+}

@@ -1,0 +1,65 @@
+package io.lakeferry.source.inbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lakeferry.source.Source;
+import io.lakeferry.source.SourceFile;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class LocalInboxTest extends DiskInboxContract {
+    @Override
+    Map<String, String> prepare() {
+        return Map.of();
+    }
+
+    @Override
+    String root() {
+        return disk() + "/";
+    }
+
+    @Test
+    void aRelativePathStartsFromTheWorkingDirectoryAndSoDoNames() throws IOException {
+        putAll("in/a.csv");
+
+        assertThat(list(inboxes.endpoint("./disk/../disk/in/*.csv").sourceNow()).ready())
+                .singleElement()
+                .returns(root() + "in/a.csv", SourceFile::address)
+                .returns("disk/in/a.csv", SourceFile::name);
+    }
+
+    @Test
+    void namesThatNoLocaleDecodesStayApartAndMoveAsTheyAre() throws IOException {
+        Files.createDirectories(disk().resolve("in"));
+        Files.writeString(raw("in/%FE.csv"), "one");
+        Files.writeString(raw("in/%FF.csv"), "two");
+
+        try (Source source = endpoint("in/*.csv?afterLoad=move").sourceByHand()) {
+            List<SourceFile> files = source.list().ready();
+
+            assertThat(names(files)).containsExactly("in/%FE.csv", "in/%FF.csv");
+            assertThat(read(files.get(1))).isEqualTo("two");
+            assertThat(source.acknowledge(files)).isEqualTo(files);
+        }
+        assertThat(Files.readString(raw("in/.loaded/%FE.csv"))).isEqualTo("one");
+    }
+
+    @Test
+    void anArchiveIsKnownThroughALink() throws IOException {
+        putAll("real/a.csv");
+        Files.createSymbolicLink(disk().resolve("in"), disk().resolve("real"));
+        String moving = "in?subfolders=true&afterLoad=move&moveTo=" + disk().resolve("real/done");
+
+        assertThat(takeAll(moving)).containsExactly("in/a.csv");
+        assertThat(ready(moving)).isEmpty();
+    }
+
+    private Path raw(String encoded) {
+        return Path.of(URI.create(disk().toUri() + encoded));
+    }
+}
