@@ -39,17 +39,29 @@ public final class BatchReader {
     }
 
     public BatchReader(ReadOptions options, Destination destination, Map<String, String> remembered, Format format) {
+        this(options, options.naming(), options.skipFooter(), destination, remembered, format);
+    }
+
+    /** For a part of a file's columns, to which not all options apply. */
+    public BatchReader(
+            ReadOptions options,
+            Naming naming,
+            @Nullable Integer skipFooter,
+            Destination destination,
+            Map<String, String> remembered,
+            Format format) {
         options.validate();
         this.format = format;
-        this.naming = options.naming();
+        this.naming = naming;
         this.destination = destination;
         context = new FileRead.Context(
                 new Knowledge(remembered),
                 destination,
+                naming.added(),
                 this::bind,
                 options.valueRules(),
                 options.maxRejects(),
-                options.skipFooter());
+                skipFooter);
     }
 
     /**

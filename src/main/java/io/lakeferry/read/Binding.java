@@ -6,16 +6,13 @@ import io.lakeferry.read.value.Slot;
 import io.lakeferry.table.Column;
 import io.lakeferry.table.ColumnType;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,73 +29,28 @@ public record Binding(
         List<String> unknown,
         @Nullable String problem,
         @Nullable String gap) {
-    private static final Pattern USABLE = Pattern.compile("[\\p{L}\\p{M}\\p{N}_]{1,255}");
-
     public static Binding of(List<Field> fields, Naming naming, Destination destination) {
-        List<String> notes = new ArrayList<>();
-        List<Matching.Named> all = Matching.named(fields);
-        Map<Integer, String> excluded = find(all, naming.exclude(), "exclude", notes);
-        Map<Integer, String> renamed = find(all, naming.rename().keySet(), "rename", notes);
-        Map<Integer, String> typed =
-                new HashMap<>(Matching.match(all, naming.types().keySet()));
-
-        Set<String> unwanted =
-                excluded.values().stream().map(Names::withSymbols).collect(Collectors.toSet());
-        List<Matching.Named> kept = new ArrayList<>();
-        List<Integer> origins = new ArrayList<>();
-        for (int i = 0; i < all.size(); i++) {
-            String other = renamed.containsKey(i) ? naming.rename().get(renamed.get(i)) : null;
-            // A name that the file has twice is left out both times.
-            if (!excluded.containsKey(i)
-                    && !unwanted.contains(Names.withSymbols(fields.get(i).text()))) {
-                kept.add(
-                        other == null
-                                ? all.get(i)
-                                : new Matching.Named(
-                                        new Field(fields.get(i).position(), other),
-                                        USABLE.matcher(other).matches()
-                                                ? other.toLowerCase(Locale.ROOT)
-                                                : Names.snake(other)));
-                origins.add(i);
-            }
-        }
-        List<String> untyped = naming.types().keySet().stream()
-                .filter(name -> !typed.containsValue(name))
-                .toList();
-        find(kept, untyped, "types", notes).forEach((index, name) -> typed.put(origins.get(index), name));
-
-        Vacancies columns = new Vacancies(destination.columns(), kept);
+        Selection selection = new Selection(fields, naming);
+        Vacancies columns = new Vacancies(destination.columns(), selection.named());
         List<Slot> slots = new ArrayList<>();
         List<String> unknown = new ArrayList<>();
-        for (int i = 0; i < kept.size(); i++) {
-            Field field = fields.get(origins.get(i));
-            ColumnType declared = naming.types().get(typed.getOrDefault(origins.get(i), ""));
-            String name = columns.nameFor(i);
+        for (Selection.Choice choice : selection.choices) {
+            String name = columns.nameFor(slots.size());
             Column existing = columns.take(name);
-            if (destination.table() != null && existing == null) {
-                unknown.add(Shown.value(
-                        field.text().isEmpty() ? name : kept.get(i).field().text()));
+            ColumnType declared = choice.declared();
+            if (existing != null) {
+                Slot.Growth growth = new Slot.Growth(destination.mayChange(), declared);
+                slots.add(new Slot(choice.field(), existing, typing(declared, true), null, growth));
+                continue;
             }
-            slots.add(
-                    existing == null
-                            ? newSlot(field, name, declared, naming.allText())
-                            : new Slot(
-                                    field,
-                                    existing,
-                                    typing(declared, true),
-                                    null,
-                                    new Slot.Growth(destination.mayChange(), declared)));
+            slots.add(newSlot(choice.field(), name, declared, naming.allText()));
+            if (destination.table() != null) {
+                unknown.add(Shown.value(
+                        StringUtils.defaultIfEmpty(choice.named().field().text(), name)));
+            }
         }
-        return judged(fields, slots, notes, unknown, columns.left(), destination);
-    }
-
-    private static Binding judged(
-            List<Field> fields,
-            List<Slot> slots,
-            List<String> notes,
-            List<String> unknown,
-            List<String> lacking,
-            Destination destination) {
+        List<String> notes = new ArrayList<>(selection.notes);
+        List<String> lacking = columns.left();
         if (!lacking.isEmpty()) {
             notes.add("The file lacks " + Shown.some(lacking) + ", which the table has.");
         }
@@ -109,7 +61,7 @@ public record Binding(
                 slots,
                 notes,
                 unknown,
-                problem,
+                selection.problem().orElse(problem),
                 unknown.isEmpty() || lacking.isEmpty() ? gap : mismatch(unknown, lacking));
     }
 
@@ -154,19 +106,6 @@ public record Binding(
         return known ? Slot.Typing.KNOWN : Slot.Typing.GUESSED;
     }
 
-    private static Map<Integer, String> find(
-            List<Matching.Named> fields, Collection<String> wanted, String option, List<String> notes) {
-        Map<Integer, String> matches = Matching.match(fields, wanted);
-        List<String> absent = wanted.stream()
-                .filter(name -> !matches.containsValue(name))
-                .map(Shown::value)
-                .toList();
-        if (!absent.isEmpty()) {
-            notes.add("The file has no column " + Shown.some(absent) + ", which " + option + " names.");
-        }
-        return matches;
-    }
-
     private static String mismatch(List<String> unknown, List<String> lacking) {
         return lacking.isEmpty()
                 ? "the table has no column for " + Shown.some(unknown)
@@ -191,6 +130,6 @@ public record Binding(
                         + ". Change rename, or leave one out with exclude.";
             }
         }
-        return slots.isEmpty() ? "no column is left to load. Check exclude." : null;
+        return null;
     }
 }

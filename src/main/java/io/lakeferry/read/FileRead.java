@@ -31,6 +31,7 @@ final class FileRead implements Format.Members {
     record Context(
             Knowledge knowledge,
             Destination destination,
+            AddedColumns added,
             Function<List<Field>, Binding> bindings,
             ValueRules rules,
             RejectLimit limit,
@@ -40,6 +41,7 @@ final class FileRead implements Format.Members {
 
     private final Context context;
     private final String name;
+    private final Row added;
     private final int ordinal;
     private final @Nullable RowsDigest alreadyLoaded;
     private final RowSink rowSink;
@@ -70,6 +72,7 @@ final class FileRead implements Format.Members {
             RowSink rejectSink) {
         this.context = context;
         this.name = name;
+        this.added = context.added().valuesFor(name);
         this.ordinal = ordinal;
         this.alreadyLoaded = alreadyLoaded;
         this.rowSink = rowSink;
@@ -111,6 +114,7 @@ final class FileRead implements Format.Members {
                 records,
                 binding.fields(),
                 slots,
+                added,
                 context.rules(),
                 Integer.toString(ordinal),
                 context.destination().numbered() ? numbersBefore : RowChecker.UNNUMBERED,
@@ -171,7 +175,8 @@ final class FileRead implements Format.Members {
         return Optional.of(new FileResult(
                 rows,
                 rejected,
-                hash.digest(),
+                new RowsDigest(
+                        hash.records(), hash.digest().hash() + context.added().digest(name)),
                 List.copyOf(mapping),
                 List.copyOf(notes),
                 choices == null ? Map.of() : Collections.unmodifiableMap(choices)));
@@ -228,7 +233,9 @@ final class FileRead implements Format.Members {
         boolean old = isPassingOver();
         lastNumber = row.number();
         hash.add(RowHash.of(row));
-        if (old && !isPassingOver() && !hash.digest().equals(alreadyLoaded)) {
+        if (old
+                && !isPassingOver()
+                && !hash.digest().equals(Objects.requireNonNull(alreadyLoaded).ofContent())) {
             throw BadFile.at(
                     records.name(),
                     row.line(),

@@ -2,6 +2,7 @@ package io.lakeferry.read;
 
 import io.lakeferry.read.format.Block;
 import io.lakeferry.read.format.Blocks;
+import io.lakeferry.read.format.Field;
 import io.lakeferry.read.format.Limits;
 import io.lakeferry.read.format.Records;
 import io.lakeferry.read.format.Row;
@@ -236,8 +237,9 @@ final class MemberRead {
     private void checkForTotals(Row last) {
         Spellings spellings = new Spellings(plan.rules());
         boolean holdsSum = IntStream.range(0, plan.slots().size()).anyMatch(i -> {
-            int cell = plan.slots().get(i).field().position();
-            return last.isFilled(cell) && spellings.isSum(last, cell, tally.evidence.get(i));
+            Field field = plan.slots().get(i).field();
+            int cell = field.position();
+            return !field.added() && last.isFilled(cell) && spellings.isSum(last, cell, tally.evidence.get(i));
         });
         if (tally.totals.isTotals(last, plan.fields().get(0).position(), holdsSum)) {
             file.failIfHopeless(tally);

@@ -8,12 +8,27 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The options that name columns: types, rename and exclude. */
-public record Naming(boolean allText, Map<String, ColumnType> types, Map<String, String> rename, List<String> exclude) {
+/** The options that name columns: types, rename, exclude and addColumns. */
+public record Naming(
+        boolean allText,
+        Map<String, ColumnType> types,
+        Map<String, String> rename,
+        List<String> exclude,
+        AddedColumns added) {
     /** A comma that is not inside the brackets of decimal(9,2). */
     private static final Pattern BETWEEN_PAIRS = Pattern.compile(",(?!\\s*\\d+\\s*\\))");
 
     private static final Pattern PAIR = Pattern.compile("\\s*(.*\\S)\\s*[:=]\\s*([^:=]*[^:=\\s])\\s*");
+
+    public Naming withoutAdded() {
+        return new Naming(allText, types, rename, exclude, AddedColumns.NONE);
+    }
+
+    static boolean isReserved(String name) {
+        return Lineage.named(name).isPresent()
+                || name.equalsIgnoreCase(Destination.ROW.name())
+                || Names.snake(name).isEmpty();
+    }
 
     static Map<String, ColumnType> parseTypes(String text) {
         Map<String, ColumnType> types = new LinkedHashMap<>();
@@ -35,9 +50,7 @@ public record Naming(boolean allText, Map<String, ColumnType> types, Map<String,
     static Map<String, String> parseRenames(String text) {
         Map<String, String> renames = pairs(text, "write pairs such as Cust No:customer_id,Amt:amount");
         for (String name : renames.values()) {
-            if (Lineage.named(name).isPresent()
-                    || name.equalsIgnoreCase(Destination.ROW.name())
-                    || Names.snake(name).isEmpty()) {
+            if (isReserved(name)) {
                 throw new IllegalArgumentException("a file's column cannot be named " + name);
             }
         }

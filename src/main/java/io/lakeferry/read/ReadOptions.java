@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.camel.spi.UriParam;
@@ -113,6 +114,18 @@ public final class ReadOptions {
 
     @UriParam(description = "The file's columns to leave out, separated by commas.")
     private @Nullable String exclude;
+
+    @UriParam(
+            multiValue = true,
+            prefix = "addColumns.",
+            description =
+                    "A column that the file lacks, and its value in every row: a constant, as in addColumns.region=EU, or parts of namePattern, as in addColumns.business_date={date}.")
+    private final Map<String, String> addColumns = new TreeMap<>();
+
+    @UriParam(
+            description =
+                    "Names the parts of a file's name for addColumns, as in orders_{region}_{date:yyyyMMdd}.*. A file whose name does not fit fails.")
+    private @Nullable String namePattern;
 
     @UriParam(
             defaultValue = "0",
@@ -257,7 +270,9 @@ public final class ReadOptions {
                 allText,
                 types == null || allText ? Map.of() : parsed("types", types, Naming::parseTypes),
                 rename == null ? Map.of() : parsed("rename", rename, Naming::parseRenames),
-                list(exclude));
+                list(exclude),
+                new AddedColumns(
+                        addColumns, namePattern == null ? null : parsed("namePattern", namePattern, NamePattern::new)));
     }
 
     RejectLimit maxRejects() {

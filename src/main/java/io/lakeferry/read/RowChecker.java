@@ -23,6 +23,7 @@ final class RowChecker {
      *
      * @param fields all of the file's known fields, excluded ones too
      * @param slots in staged order
+     * @param added the values of addColumns
      * @param numbersBefore what is added to a row's number to end its record, or {@link #UNNUMBERED}
      * @param prefix what a reject's reason starts with, to name a member of an archive
      */
@@ -30,6 +31,7 @@ final class RowChecker {
             Records records,
             List<Field> fields,
             List<Slot> slots,
+            Row added,
             ValueRules rules,
             String ordinal,
             long numbersBefore,
@@ -45,6 +47,8 @@ final class RowChecker {
     /** Tries a row without leaving evidence, so that a rejected row has no say in a guessed type. */
     private final CellReader[] trial;
 
+    private final Row added = new Row();
+    private final boolean[] isAdded;
     private final boolean[] known;
     private final boolean dense;
     private final int firstCell;
@@ -53,12 +57,15 @@ final class RowChecker {
         this.plan = plan;
         this.records = plan.records();
         this.tally = tally;
-        Spellings spellings = new Spellings(plan.rules());
-        readers = readers(beliefs, tally.evidence, spellings);
+        added.become(plan.added());
+        isAdded = new boolean[beliefs.size()];
+        IntStream.range(0, isAdded.length)
+                .forEach(i -> isAdded[i] = plan.slots().get(i).field().added());
+        readers = readers(beliefs, tally.evidence);
         boolean guesses = plan.slots().stream().anyMatch(slot -> slot.typing() == Slot.Typing.GUESSED);
         boolean checks = plan.slots().stream().anyMatch(Slot::refusesValues);
         trial = plan.keepsRejects() && guesses && checks
-                ? readers(beliefs, new Tally(readers.length).evidence, spellings)
+                ? readers(beliefs, new Tally(readers.length).evidence)
                 : new CellReader[0];
         firstCell = plan.fields().isEmpty() ? 0 : plan.fields().get(0).position();
         known = new boolean
@@ -67,10 +74,17 @@ final class RowChecker {
         dense = known.length == plan.fields().size();
     }
 
-    private CellReader[] readers(List<Belief> beliefs, List<Evidence> evidence, Spellings spellings) {
+    private CellReader[] readers(List<Belief> beliefs, List<Evidence> evidence) {
+        Spellings own = new Spellings(plan.rules());
+        Spellings ofAdded = new Spellings(plan.rules().keepingIso());
         return IntStream.range(0, beliefs.size())
                 .mapToObj(i -> CellReader.of(
-                        plan.records().name(), plan.slots().get(i), beliefs.get(i), evidence.get(i), spellings, claims))
+                        plan.records().name(),
+                        plan.slots().get(i),
+                        beliefs.get(i),
+                        evidence.get(i),
+                        isAdded[i] ? ofAdded : own,
+                        claims))
                 .toArray(CellReader[]::new);
     }
 
@@ -80,6 +94,7 @@ final class RowChecker {
             reject(row, "", flaw);
             return;
         }
+        added.line(row.line());
         StagedCsv out = tally.staged;
         int start = out.length();
         boolean good = trial.length == 0 || stage(row, trial, out);
@@ -102,14 +117,15 @@ final class RowChecker {
         out.ascii(plan.ordinal());
         for (int i = 0; i < cells.length; i++) {
             out.ascii(',');
-            String problem = cells[i].read(row, out);
+            Row values = isAdded[i] ? added : row;
+            String problem = cells[i].read(values, out);
             if (problem != null) {
                 claims.endRow(false);
                 Slot slot = plan.slots().get(i);
                 reject(
                         row,
                         "column " + slot.column().name(),
-                        Shown.value(row.text(slot.field().position())) + " " + problem);
+                        Shown.value(values.text(slot.field().position())) + " " + problem);
                 return false;
             }
         }

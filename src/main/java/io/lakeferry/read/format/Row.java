@@ -167,6 +167,10 @@ public final class Row {
         return line;
     }
 
+    public void line(long startLine) {
+        line = startLine;
+    }
+
     /** Grows from each of a table's rows to the next. It is the line, unless rows can share one. */
     public long number() {
         return number;

@@ -100,8 +100,13 @@ final class CheckedValues implements Closeable {
             }
         };
         Table table = new Table(TableName.parse("file"), "", columns);
-        BatchReader reader =
-                new BatchReader(options, new Destination(table, mayChange, required, false, false), remembered, format);
+        BatchReader reader = new BatchReader(
+                options,
+                options.naming().withoutAdded(),
+                options.skipFooter(),
+                new Destination(table, mayChange, required, false, false),
+                remembered,
+                format);
         while (true) {
             rejects.clear();
             FileResult result = read(reader, ordinal, rejects);
@@ -135,7 +140,7 @@ final class CheckedValues implements Closeable {
     }
 
     /** The format has its file open already. */
-    private record Named(String name) implements Input {
+    record Named(String name) implements Input {
         @Override
         public InputStream open() {
             return InputStream.nullInputStream();

@@ -52,7 +52,7 @@ public final class ParquetFormat implements Format {
             Path copy = folder.resolve("parquet.scratch");
             Files.copy(in, copy);
             ParquetFile file = ParquetFile.open(engine, name, copy);
-            Plan plan = new Plan(file, options, Destination.of(null), Set.of());
+            Plan plan = new Plan(file, options, options.naming().withoutAdded(), Destination.of(null), Set.of());
             if (file.footer().rows() > 0 && !wanted.test(plan.columns())) {
                 return;
             }

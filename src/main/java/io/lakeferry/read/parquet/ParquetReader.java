@@ -2,6 +2,7 @@ package io.lakeferry.read.parquet;
 
 import io.lakeferry.read.Destination;
 import io.lakeferry.read.FileResult;
+import io.lakeferry.read.Naming;
 import io.lakeferry.read.ReadOptions;
 import io.lakeferry.read.RowSink;
 import io.lakeferry.read.RowsDigest;
@@ -12,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -22,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,12 +48,14 @@ public final class ParquetReader implements AutoCloseable {
     private record Read(List<Footer.Node> schema, Layout layout, Plan plan, Verdict.@Nullable Ready verdict) {}
 
     private final ReadOptions options;
+    private final Naming naming;
     private final Destination destination;
     private final Set<String> finer = new HashSet<>();
     private final Map<String, Column> widened = new HashMap<>();
     private final Set<String> warnings = new LinkedHashSet<>();
     private Map<String, String> remembered;
     private @Nullable Engine engine;
+    private @Nullable AddedValues added;
     private @Nullable Read first;
     private @Nullable Read last;
     private boolean readAgain;
@@ -58,6 +63,7 @@ public final class ParquetReader implements AutoCloseable {
     /** Starts a batch. New columns take the files' own types. */
     public ParquetReader(ReadOptions options, Destination destination, Map<String, String> remembered) {
         this.options = options;
+        this.naming = options.naming();
         this.destination = destination;
         this.remembered = remembered;
     }
@@ -69,6 +75,8 @@ public final class ParquetReader implements AutoCloseable {
      * @return empty for a file that cannot share a statement with those that were kept; its digest is left blank
      */
     public Optional<FileResult> read(String name, Path copy, int ordinal, Rejects rejects) throws IOException {
+        // A name that does not fit fails before any work is done.
+        naming.added().valuesFor(name);
         if (engine == null) {
             engine = new Engine();
         }
@@ -79,7 +87,7 @@ public final class ParquetReader implements AutoCloseable {
         } else if (first != null && !first.schema().equals(file.footer().columns())) {
             return Optional.empty();
         }
-        Plan plan = new Plan(file, options, soFar(), finer);
+        Plan plan = new Plan(file, options, naming, soFar(), finer);
         Layout layout = layout(file, plan);
         if (first != null && !first.layout().equals(layout)) {
             readAgain |= (destination.table() == null || destination.mayChange()) && finer.addAll(plan.finer);
@@ -136,14 +144,19 @@ public final class ParquetReader implements AutoCloseable {
     }
 
     private long rewrite(ParquetFile file, Plan plan, String from, String number) throws IOException {
-        String select = IntStream.range(0, plan.passages.size())
-                .mapToObj(i -> {
-                    Passage passage = plan.passages.get(i);
-                    Conversion.Way way = passage.way();
-                    return Conversion.cast(
-                                    way == null ? CheckedValues.value(i) : way.sql(),
-                                    passage.column().type()) + " AS " + rewrittenName(i);
-                })
+        List<String> values = new ArrayList<>();
+        for (Passage passage : plan.passages) {
+            Conversion.Way way = passage.way();
+            values.add(Conversion.cast(
+                    way == null ? CheckedValues.value(values.size()) : way.sql(),
+                    passage.column().type()));
+        }
+        if (added == null && !plan.added.isEmpty()) {
+            added = new AddedValues(plan.added, options, destination, remembered);
+        }
+        values.addAll(added == null ? List.of() : added.read(file.name()));
+        String select = IntStream.range(0, values.size())
+                .mapToObj(i -> values.get(i) + " AS " + rewrittenName(i))
                 .collect(Collectors.joining(
                         ", ", "", destination.numbered() ? ", " + number + " AS " + Destination.ROW.name() : ""));
         Path part = file.scratch("part");
@@ -189,14 +202,29 @@ public final class ParquetReader implements AutoCloseable {
 
     /** Of the files that were kept in this pass, of which there is at least one. */
     public Layout layout() {
-        return Objects.requireNonNull(first).layout();
+        Layout own = Objects.requireNonNull(first).layout();
+        if (added == null || !(added.verdict() instanceof Verdict.Ready ready)) {
+            return own;
+        }
+        List<Column> columns =
+                Stream.concat(own.columns().stream(), ready.columns().stream()).toList();
+        return new Layout(
+                columns,
+                IntStream.range(0, columns.size())
+                        .mapToObj(ParquetReader::rewrittenName)
+                        .toList(),
+                false);
     }
 
     /** Whether the parts can be loaded, or a later file has changed a column's type. */
     public Verdict verdict() {
-        return readAgain
-                ? new Verdict.ReadAgain()
-                : new Verdict.Ready(layout().columns(), List.copyOf(warnings), remembered, Map.of());
+        Verdict ofAdded = added == null ? null : added.verdict();
+        if (readAgain || ofAdded instanceof Verdict.ReadAgain) {
+            return new Verdict.ReadAgain();
+        } else if (ofAdded instanceof Verdict.Ready ready) {
+            warnings.addAll(ready.warnings());
+        }
+        return new Verdict.Ready(layout().columns(), List.copyOf(warnings), remembered, Map.of());
     }
 
     /** Ends a pass over the files. Another may follow. */

@@ -4,6 +4,7 @@ import io.lakeferry.read.BadFile;
 import io.lakeferry.read.Binding;
 import io.lakeferry.read.Destination;
 import io.lakeferry.read.FileResult;
+import io.lakeferry.read.Naming;
 import io.lakeferry.read.ReadOptions;
 import io.lakeferry.read.format.Shown;
 import io.lakeferry.read.parquet.Survey.Trait;
@@ -28,6 +29,8 @@ final class Plan {
     final List<String> notes = new ArrayList<>();
     final List<FileResult.Mapping> mapping = new ArrayList<>();
 
+    final List<Slot> added;
+
     /** The columns in which this file has times finer than a microsecond. */
     final Set<String> finer = new HashSet<>();
 
@@ -45,21 +48,24 @@ final class Plan {
      *
      * @param finerElsewhere the new table's columns in which other files have times finer than a microsecond
      */
-    Plan(ParquetFile file, ReadOptions options, Destination destination, Set<String> finerElsewhere) {
+    Plan(ParquetFile file, ReadOptions options, Naming naming, Destination destination, Set<String> finerElsewhere) {
         this.file = file;
         rules = options.valueRules();
         utc = rules.zone().equals(ZoneOffset.UTC);
         dropsRows = Objects.requireNonNullElse(options.skipFooter(), 0) > 0;
         numbered = destination.numbered();
-        Binding binding = Binding.of(Element.fields(file.columns()), options.naming(), namesOf(destination));
+        Binding binding = Binding.of(Element.fields(file.columns()), naming, namesOf(destination));
         if (binding.refusal() != null) {
             throw new BadFile(file.name() + ": " + binding.refusal());
         }
         notes.addAll(binding.notes());
-        Survey survey = Survey.of(file, binding.slots());
+        added = binding.slots().stream().filter(slot -> slot.field().added()).toList();
+        List<Slot> slots =
+                binding.slots().stream().filter(slot -> !slot.field().added()).toList();
+        Survey survey = Survey.of(file, slots);
         Map<String, Column> existing =
                 destination.columns().stream().collect(Collectors.toMap(Column::name, column -> column));
-        for (Slot slot : binding.slots()) {
+        for (Slot slot : slots) {
             int position = slot.field().position();
             Column column = existing.getOrDefault(slot.column().name(), slot.column());
             if (survey.has(position, Trait.FINER)) {
@@ -73,12 +79,14 @@ final class Plan {
             }
             if (!column.type().isKnown() && column.type().name().contains(" more field")) {
                 // DESCRIBE cuts a long struct short. COPY casts nothing, so it refuses the file if the types differ.
-                ColumnType own = file.columns().get(position).ownType(finer.contains(column.name()));
-                column = new Column(column.name(), own, column.nullable());
+                ColumnType whole = file.columns().get(position).ownType(finer.contains(column.name()));
+                column = new Column(column.name(), whole, column.nullable());
             }
             passages.add(passage(slot, column, survey));
             mapping.add(new FileResult.Mapping(slot.field().text(), column.name()));
         }
+        added.forEach(slot -> mapping.add(
+                new FileResult.Mapping(slot.field().text(), slot.column().name())));
     }
 
     /** Matching by name would refuse a column whose values the value rules cannot check. */
@@ -144,6 +152,7 @@ final class Plan {
     boolean leavesFileUntouched() {
         return !dropsRows
                 && !numbered
+                && added.isEmpty()
                 && file.isReadableBySpark()
                 && passages.stream().allMatch(Passage::needsNoRewrite);
     }

@@ -211,8 +211,11 @@ public final class Conventions {
         return all;
     }
 
-    /** A column of text proves nothing, whatever some of its values look like. */
+    /** A column of text proves nothing, whatever some of its values look like. Nor does what the file does not hold. */
     private static Answer proof(Question question, Sheet sheet, int slot) {
+        if (sheet.slots().get(slot).field().added()) {
+            return Answer.NONE;
+        }
         Evidence evidence = sheet.evidence().get(slot);
         Answer answer = evidence.clues(question).proven;
         boolean guessed = sheet.slots().get(slot).typing() == Slot.Typing.GUESSED;

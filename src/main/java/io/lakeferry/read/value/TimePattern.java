@@ -10,6 +10,7 @@ import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
@@ -67,6 +68,20 @@ public final class TimePattern {
         ParsePosition position = new ParsePosition(0);
         Object parsed = formatter.toFormat().parseObject(text, position);
         return position.getIndex() == text.length() ? (TemporalAccessor) parsed : null;
+    }
+
+    /** The date or time in ISO form, if the text is one. */
+    public Optional<String> iso(String text) {
+        TemporalAccessor parsed = parse(text);
+        if (parsed == null || parsed.query(TemporalQueries.localDate()) == null) {
+            return Optional.empty();
+        } else if (parsed.query(TemporalQueries.localTime()) == null) {
+            return Optional.of(DateTimeFormatter.ISO_LOCAL_DATE.format(parsed));
+        }
+        return Optional.of(
+                parsed.query(TemporalQueries.zone()) == null
+                        ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(parsed)
+                        : DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(ZonedDateTime.from(parsed)));
     }
 
     Answer dayOrder() {

@@ -85,7 +85,7 @@ final class TimeText {
 
     /** Reads yyyyMMdd, which is a date only where a column is known to hold dates. */
     boolean parseCompact(char[] chars, int from, int to) {
-        if (to - from != 8 || hasPatterns()) {
+        if (to - from != 8) {
             return false;
         }
         char[] iso = new StringBuilder()

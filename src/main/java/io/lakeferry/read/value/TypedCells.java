@@ -165,7 +165,9 @@ final class TypedCells extends CellReader {
 
     private @Nullable String readTime(Row row, int from, int to, StagedCsv out) {
         boolean dateOnly = type.kind() == ColumnType.Kind.DATE;
-        if (!parseTime(row, from, to) && !time.parseCompact(row.chars(), from, to)) {
+        // A pattern for the file's own dates says nothing about those in its name.
+        boolean mayBeCompact = slot.field().added() || !time.hasPatterns();
+        if (!parseTime(row, from, to) && !(mayBeCompact && time.parseCompact(row.chars(), from, to))) {
             return (dateOnly
                             ? "is not a date: no such day, or an unknown spelling. Check dateFormat."
                             : "is not a timestamp in a known spelling. Check timestampFormat.")

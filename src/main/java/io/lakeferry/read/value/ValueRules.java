@@ -11,4 +11,13 @@ public record ValueRules(
         @Nullable TimePattern dateFormat,
         @Nullable TimePattern timestampFormat,
         Answer decimalMark,
-        ZoneId zone) {}
+        ZoneId zone) {
+    /** For added columns, whose dates in ISO form must keep their meaning. */
+    public ValueRules keepingIso() {
+        return new ValueRules(nullIf, trim, keepingIso(dateFormat), keepingIso(timestampFormat), decimalMark, zone);
+    }
+
+    private static @Nullable TimePattern keepingIso(@Nullable TimePattern pattern) {
+        return pattern != null && pattern.isYearDayMonth() ? null : pattern;
+    }
+}
