@@ -68,6 +68,10 @@
       <groupId>org.apache.camel</groupId>
       <artifactId>camel-sql</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-platform-http-main</artifactId>
+    </dependency>
 
     <!-- Stage -->
     <dependency>
