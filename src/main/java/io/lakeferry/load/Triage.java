@@ -79,6 +79,8 @@ final class Triage {
         Comparison withBefore = before == null ? null : compare(file, before.size(), before.sha256());
         if (withBefore != null && withBefore.same()) {
             return nothingNew(file);
+        } else if (withBefore != null && file.hasId()) {
+            throw new BadFile(file.name() + " has the id of a loaded message, but other content. Give it a new id.");
         }
         return decideContent(file, before, withBefore, withSkipped != null && withSkipped.grown());
     }
@@ -88,7 +90,7 @@ final class Triage {
         String head = HashedInput.head(file);
         Optional<Read> whole = Optional.of(new Read(head, null));
         LoadedFile grownFrom = withBefore != null && withBefore.grown() ? before : null;
-        Optional<Ancestors.Found> ancestor = options.onResend == OnResend.APPEND || file.isAnonymous()
+        Optional<Ancestors.Found> ancestor = options.onResend == OnResend.APPEND || file.isAnonymous() || file.hasId()
                 ? Optional.empty()
                 : ancestors.longestBeginning(file, head, grownFrom == null ? 0 : grownFrom.size());
         if (ancestor.isPresent()) {
@@ -124,7 +126,7 @@ final class Triage {
     /** Whether a file that has been read should load, given that another may have brought the same rows. */
     boolean isWanted(SourceFile file, String hashOfRows) {
         Ancestors.Found twin = ancestors.twin(file, hashOfRows).orElse(null);
-        if (twin == null || file.isAnonymous() || options.onResend == OnResend.APPEND) {
+        if (twin == null || file.isAnonymous() || file.hasId() || options.onResend == OnResend.APPEND) {
             return true;
         }
         String what = "holds the same rows as " + twin.version().address();

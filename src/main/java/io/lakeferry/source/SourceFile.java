@@ -36,6 +36,11 @@ public interface SourceFile {
         return false;
     }
 
+    /** A message with an id from its sender is known by that alone: its content is fixed, and may equal another's. */
+    default boolean hasId() {
+        return false;
+    }
+
     /** For a blob that COPY could read as it is: {@code abfss://CONTAINER@HOST/NAME}, with the name not encoded. */
     default Optional<String> blobUri() {
         return Optional.empty();
