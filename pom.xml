@@ -15,9 +15,11 @@
     <excludedGroups>live</excludedGroups>
     <!-- The tests are many and short, so the optimising compiler costs more than it gains. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <bouncycastle.version>1.84</bouncycastle.version>
     <camel.version>4.18.0</camel.version>
     <databricks-jdbc.version>3.5.0</databricks-jdbc.version>
     <slf4j.version>2.0.17</slf4j.version>
+    <sshd.version>2.20.1</sshd.version>
   </properties>
 
   <dependencyManagement>
@@ -71,6 +73,37 @@
     <dependency>
       <groupId>org.apache.camel</groupId>
       <artifactId>camel-platform-http-main</artifactId>
+    </dependency>
+
+    <!-- SFTP -->
+    <dependency>
+      <groupId>org.apache.sshd</groupId>
+      <artifactId>sshd-sftp</artifactId>
+      <version>${sshd.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>jcl-over-slf4j</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.sshd</groupId>
+      <artifactId>sshd-putty</artifactId>
+      <version>${sshd.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>jcl-over-slf4j</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <!-- Reads keys in PEM form. -->
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>${bouncycastle.version}</version>
+      <scope>runtime</scope>
     </dependency>
 
     <!-- Stage -->
@@ -138,7 +171,7 @@
     <dependency>
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcpg-jdk18on</artifactId>
-      <version>1.84</version>
+      <version>${bouncycastle.version}</version>
     </dependency>
 
     <!-- Warehouses -->

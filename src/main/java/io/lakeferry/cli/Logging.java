@@ -24,6 +24,7 @@ final class Logging extends Handler {
             "org.apache.camel.processor.errorhandler",
             "org.apache.camel.impl.engine.AbstractCamelContext",
             "org.apache.camel.main",
+            "org.apache.sshd",
             "org.flywaydb",
             "org.sqlite",
             "com.zaxxer",
