@@ -1,0 +1,98 @@
+package io.lakeferry.source.inbox.sftp;
+
+import io.lakeferry.source.inbox.Place.Entry;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.sshd.sftp.client.SftpClient.Attribute;
+import org.apache.sshd.sftp.client.SftpClient.Attributes;
+import org.apache.sshd.sftp.client.SftpClient.DirEntry;
+import org.apache.sshd.sftp.client.SftpClient.Handle;
+import org.apache.sshd.sftp.common.SftpConstants;
+import org.apache.sshd.sftp.common.SftpException;
+
+/** Turns what a server says about its files into entries. */
+final class Entries {
+    private Entries() {}
+
+    /** Returns only once the server has said that the folder holds no more. */
+    static List<Entry> list(Connection connection, String folder) throws IOException {
+        // A name comes twice when its file is replaced during the listing.
+        Map<String, Entry> entries = new LinkedHashMap<>();
+        String prefix = folder.isEmpty() || folder.endsWith("/") ? folder : folder + "/";
+        Handle handle = connection.openDir(folder.isEmpty() ? "." : folder);
+        try {
+            for (List<DirEntry> page = connection.readDir(handle);
+                    page != null && !page.isEmpty();
+                    page = connection.readDir(handle)) {
+                for (DirEntry listed : page) {
+                    // A name with a slash would lead out of the folder.
+                    String name = listed.getFilename();
+                    if (name.contains("/")) {
+                        throw new SftpException(SftpConstants.SSH_FX_BAD_MESSAGE, name + " as the name of a file");
+                    } else if (!name.equals(".") && !name.equals("..")) {
+                        listed(connection, prefix + name, listed.getAttributes())
+                                .ifPresent(entry -> entries.put(name, entry));
+                    }
+                }
+            }
+        } finally {
+            connection.closeThen(handle, () -> {});
+        }
+        return List.copyOf(entries.values());
+    }
+
+    static Optional<Attributes> stat(Connection connection, String path) throws IOException {
+        try {
+            return Optional.of(connection.stat(path));
+        } catch (SftpException answer) {
+            if (Link.isMissing(answer)) {
+                return Optional.empty();
+            }
+            throw answer;
+        }
+    }
+
+    /** Rights are left out: they do not touch the content, and a server may show others in a listing. */
+    static boolean isAsListed(Entry file, Attributes now) {
+        return now.getSize() == file.size() && modified(now).equals(file.modified());
+    }
+
+    /** Some servers give no type at all. */
+    static boolean isFileOrFolder(Attributes facts) {
+        return facts.isRegularFile() || facts.isDirectory() || (facts.getPermissions() & SftpConstants.S_IFMT) == 0;
+    }
+
+    static Entry entry(String path, Attributes facts) {
+        String stamp = facts.getSize() + "/" + modified(facts).getEpochSecond() + "/"
+                + Integer.toOctalString(facts.getPermissions()) + "/" + facts.getUserId() + "/" + facts.getGroupId();
+        return new Entry(path, facts.isDirectory(), facts.getSize(), modified(facts), stamp);
+    }
+
+    private static Optional<Entry> listed(Connection connection, String path, Attributes facts) throws IOException {
+        boolean link = facts.isSymbolicLink();
+        Optional<Attributes> known = Optional.of(facts);
+        if (link || !facts.getFlags().contains(Attribute.Size)) {
+            try {
+                known = stat(connection, path);
+            } catch (SftpException answer) {
+                if (answer.getStatus() != SftpConstants.SSH_FX_PERMISSION_DENIED) {
+                    throw answer;
+                }
+                // It matters only if it is wanted, and then opening it says what is wrong.
+                return Optional.of(entry(path, facts));
+            }
+        }
+        return known.filter(found -> isFileOrFolder(found) && !(link && found.isDirectory()))
+                .map(found -> entry(path, found));
+    }
+
+    private static Instant modified(Attributes facts) {
+        return facts.getModifyTime() == null
+                ? Instant.EPOCH
+                : facts.getModifyTime().toInstant();
+    }
+}

@@ -1,0 +1,152 @@
+package io.lakeferry.testing;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.commons.io.IOUtils;
+
+/** Stands between a client and a loopback port, as a network that is far away and breaks. */
+public final class Wire implements AutoCloseable {
+    private final ServerSocket entrance = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
+    private final AtomicInteger connections = new AtomicInteger();
+    private final AtomicInteger cuts = new AtomicInteger();
+    private final AtomicInteger toRefuse = new AtomicInteger();
+    private final AtomicLong downloaded = new AtomicLong();
+    private final long oneWayNanos;
+    private volatile long lifeInBytes = Long.MAX_VALUE;
+    private volatile boolean silent;
+
+    @SuppressWarnings("ArrayRecordComponent") // Packets are never compared.
+    private record Packet(long due, byte[] bytes) {}
+
+    public Wire(int serverPort) throws IOException {
+        this(serverPort, Duration.ZERO);
+    }
+
+    public Wire(int serverPort, Duration roundTrip) throws IOException {
+        oneWayNanos = roundTrip.toNanos() / 2;
+        inBackground(() -> {
+            while (true) {
+                Socket client = entrance.accept();
+                connections.incrementAndGet();
+                if (toRefuse.getAndUpdate(left -> Math.max(left - 1, 0)) > 0) {
+                    client.close();
+                } else {
+                    Socket server = new Socket(InetAddress.getLoopbackAddress(), serverPort);
+                    carry(client, server, false);
+                    carry(server, client, true);
+                }
+            }
+        });
+    }
+
+    public int port() {
+        return entrance.getLocalPort();
+    }
+
+    /** From now on each connection breaks once the server has sent this much over it. */
+    public void cutEvery(long bytes) {
+        lifeInBytes = bytes;
+    }
+
+    /** Breaks every open connection. */
+    public void cut() {
+        sockets.forEach(IOUtils::closeQuietly);
+    }
+
+    public void refuseNext(int count) {
+        toRefuse.set(count);
+    }
+
+    /** While silent, what the server sends is lost. */
+    public void silence(boolean on) {
+        silent = on;
+    }
+
+    public int connections() {
+        return connections.get();
+    }
+
+    /** How often {@link #cutEvery} struck. */
+    public int cuts() {
+        return cuts.get();
+    }
+
+    public long downloaded() {
+        return downloaded.get();
+    }
+
+    @Override
+    public void close() throws IOException {
+        entrance.close();
+        cut();
+        threads.shutdownNow();
+    }
+
+    private void carry(Socket from, Socket to, boolean down) throws IOException {
+        sockets.add(from);
+        to.setTcpNoDelay(true);
+        BlockingQueue<Packet> underWay = new LinkedBlockingQueue<>();
+        inBackground(() -> {
+            try {
+                InputStream in = from.getInputStream();
+                byte[] buffer = new byte[256 << 10];
+                for (int count = in.read(buffer); count > 0; count = in.read(buffer)) {
+                    underWay.put(new Packet(System.nanoTime() + oneWayNanos, Arrays.copyOf(buffer, count)));
+                }
+            } finally {
+                underWay.put(new Packet(0, new byte[0]));
+            }
+            return null;
+        });
+        inBackground(() -> {
+            try (from;
+                    to) {
+                deliver(underWay, to, down);
+            }
+            return null;
+        });
+    }
+
+    private void deliver(BlockingQueue<Packet> underWay, Socket to, boolean down)
+            throws IOException, InterruptedException {
+        long carried = 0;
+        for (Packet packet = underWay.take(); packet.bytes().length > 0; packet = underWay.take()) {
+            TimeUnit.NANOSECONDS.sleep(packet.due() - System.nanoTime());
+            if (!down) {
+                to.getOutputStream().write(packet.bytes());
+            } else if (!silent) {
+                int count = (int) Math.max(0, Math.min(packet.bytes().length, lifeInBytes - carried));
+                downloaded.addAndGet(count);
+                to.getOutputStream().write(packet.bytes(), 0, count);
+                carried += count;
+                if (count < packet.bytes().length) {
+                    cuts.incrementAndGet();
+                    return;
+                }
+            }
+        }
+    }
+
+    /** A task ends by an exception when either side hangs up, which the other sees for itself. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void inBackground(Callable<?> task) {
+        threads.submit(task);
+    }
+}
