@@ -6,6 +6,7 @@ import io.lakeferry.ledger.LedgerSettings;
 import io.lakeferry.load.LoadOptions;
 import io.lakeferry.settings.Options;
 import io.lakeferry.source.inbox.InboxOptions;
+import io.lakeferry.source.inbox.SftpConnection;
 import io.lakeferry.stage.StageSettings;
 import io.lakeferry.warehouse.WarehouseSettings;
 import io.lakeferry.wiring.HomeSettings;
@@ -30,7 +31,7 @@ class ReferenceTest {
                 Settings go in `application.properties`, an environment variable or a mounted secret: see
                 [Routes and settings](routes.md#settings). A time needs a unit: `ms`, `s`, `m`, `h` or `d`.
 
-                ## `inbox:PATH`
+                ## `inbox:PATH-OR-URL`
 
                 %s
                 ## `lakeferry:[[catalog.]schema.]table`
@@ -42,6 +43,12 @@ class ReferenceTest {
                 ## Warehouse settings
 
                 %s
+                ## Connection settings
+
+                A [named connection](inbox.md#named-connections) takes these for SFTP. For Blob storage it takes the
+                stage's settings from `account` to `retries`.
+
+                %s
                 ## Other settings
 
                 %s\
@@ -50,6 +57,7 @@ class ReferenceTest {
                         table(rows("", new LoadOptions())),
                         table(rows("stage.", new StageSettings())),
                         table(rows("warehouse.", new WarehouseSettings())),
+                        table(rows("connection.NAME.", new SftpConnection())),
                         table(rows("lakeferry.", new HomeSettings()) + rows("ledger.", new LedgerSettings())));
         Files.writeString(GENERATED, page);
 

@@ -52,12 +52,12 @@ final class Archive {
         }
         String inbox = Names.asFolder(names.real(scope.folder()));
         String archive = Names.asFolder(names.real(names.path(scope.folder(), options.moveTo())));
-        if (inbox.startsWith(archive)) {
-            throw new UsageFailure("moveTo=" + options.moveTo()
-                    + " is the inbox's own folder, or holds it. Name a folder inside it or beside it.");
-        } else if (inbox.startsWith(RemoteNames.HOME) != archive.startsWith(RemoteNames.HOME)) {
+        if (inbox.startsWith("/") != archive.startsWith("/")) {
             throw new UsageFailure("Only one of the inbox's path and moveTo starts with " + RemoteNames.HOME
                     + ", so moved files might be listed again. Write both the same way.");
+        } else if (inbox.startsWith(archive)) {
+            throw new UsageFailure("moveTo=" + options.moveTo()
+                    + " is the inbox's own folder, or holds it. Name a folder inside it or beside it.");
         }
         return archive.startsWith(inbox)
                 ? Optional.of(archive.substring(inbox.length(), archive.length() - 1))

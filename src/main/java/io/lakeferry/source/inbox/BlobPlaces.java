@@ -20,6 +20,8 @@ import org.apache.commons.lang3.StringUtils;
 
 /** A container, through a named connection or the stage's login. Its client, with any token, outlasts a run. */
 final class BlobPlaces implements Places {
+    private static final int DOWNLOADS_AT_ONCE = 8;
+
     private final Location location;
     private final Access access;
     private final AzureAccount account;
@@ -62,7 +64,7 @@ final class BlobPlaces implements Places {
                 folder,
                 failFast ? client(used) : client,
                 new BlobErrors(folder, access, "the inbox's URL", Clock.systemUTC()));
-        return new OpenPlace(place, new RemoteNames(place, Optional.of(folder.containerUri())), true);
+        return OpenPlace.remote(place, new RemoteNames(place, Optional.of(folder.containerUri())), DOWNLOADS_AT_ONCE);
     }
 
     private Supplier<BlobContainerClient> client(AzureAccount through) {

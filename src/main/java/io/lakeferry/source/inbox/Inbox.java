@@ -121,7 +121,7 @@ final class Inbox implements Source {
     @Override
     public void expect(List<SourceFile> inOrder) {
         if (in.isRemote()) {
-            in.place().expect(own(inOrder).stream().map(InboxFile::entry).toList());
+            in.content().expect(own(inOrder).stream().map(InboxFile::entry).toList());
         }
     }
 
@@ -161,6 +161,6 @@ final class Inbox implements Source {
 
     @Override
     public void close() {
-        in.place().close();
+        in.content().close();
     }
 }

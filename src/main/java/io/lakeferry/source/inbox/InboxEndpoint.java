@@ -11,6 +11,8 @@ import io.lakeferry.source.SourceConsumer;
 import io.lakeferry.source.SourceEndpoint;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.camel.Category;
 import org.apache.camel.Component;
@@ -50,13 +52,20 @@ public final class InboxEndpoint extends DefaultEndpoint implements SourceEndpoi
         Registry registry = component.getCamelContext().getRegistry();
         stop = registry.mandatoryFindSingleByType(StopSignal.class);
         Settings settings = registry.mandatoryFindSingleByType(Settings.class);
+        Map<String, String> ofSftp = new TreeMap<>(address.options());
+        ofSftp.keySet()
+                .retainAll(Options.of(options.sftp).stream()
+                        .map(Options.Option::name)
+                        .toList());
+        if (location.kind() != Location.Kind.SFTP && !ofSftp.isEmpty()) {
+            throw new UsageFailure("Only an sftp:// inbox takes " + String.join(" and ", ofSftp.keySet()) + "."
+                    + (location.kind() == Location.Kind.BLOB
+                            ? " Blob storage is reached as connection.NAME.* or stage.* says."
+                            : ""));
+        }
         places = switch (location.kind()) {
-            case LOCAL ->
-                failFast -> {
-                    LocalPlace disk = new LocalPlace(settings.directory());
-                    return new OpenPlace(disk, disk, false);
-                };
-            case SFTP -> throw new UsageFailure("inbox: takes no sftp:// URL.");
+            case LOCAL -> failFast -> OpenPlace.local(settings.directory());
+            case SFTP -> new SftpPlaces(location, ofSftp, settings, stop);
             case BLOB ->
                 new BlobPlaces(location, options, settings, registry.mandatoryFindSingleByType(StageFolder.class));
         };

@@ -34,12 +34,12 @@ record InboxFile(OpenPlace in, Place.Entry entry, String subfolder, boolean isAw
 
     @Override
     public InputStream open() throws IOException {
-        return in.place().open(entry);
+        return in.content().open(entry);
     }
 
     @Override
     public boolean hasChanged() {
-        return in.place().changedWhileRead(entry);
+        return in.content().changedWhileRead(entry);
     }
 
     @Override

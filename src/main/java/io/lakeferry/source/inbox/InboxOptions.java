@@ -2,6 +2,7 @@ package io.lakeferry.source.inbox;
 
 import io.lakeferry.failure.UsageFailure;
 import io.lakeferry.source.ScheduleOptions;
+import io.lakeferry.source.inbox.sftp.SftpOptions;
 import java.time.Duration;
 import java.util.Objects;
 import org.apache.camel.spi.UriParam;
@@ -72,6 +73,9 @@ public final class InboxOptions {
             description = "Whether `afterLoad` may move or delete remote files that reached only the embedded"
                     + " warehouse.")
     boolean afterLoadWhenEmbedded;
+
+    @UriParam
+    final SftpOptions sftp = new SftpOptions();
 
     Duration settle(Location.Kind kind) {
         return Objects.requireNonNullElse(

@@ -50,7 +50,7 @@ record Location(String written, Kind kind, String user, String host, OptionalInt
         OptionalInt port =
                 url.group("port") == null ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(url.group("port")));
         String scheme = url.group("scheme").toLowerCase(Locale.ROOT);
-        boolean sftp = scheme.equals("sftp") && port.orElse(1) > 0 && port.orElse(1) <= HIGHEST_PORT;
+        boolean sftp = scheme.equals("sftp") && port.stream().allMatch(Location::isPort);
         if (!sftp && !(scheme.equals("abfss") && port.isEmpty() && BlobFolder.isContainerName(user))) {
             throw malformed();
         }
@@ -61,6 +61,10 @@ record Location(String written, Kind kind, String user, String host, OptionalInt
                 url.group("host"),
                 port,
                 Objects.requireNonNullElse(url.group("path"), sftp ? "/~/" : "/"));
+    }
+
+    static boolean isPort(int number) {
+        return number > 0 && number <= HIGHEST_PORT;
     }
 
     private static UsageFailure malformed() {

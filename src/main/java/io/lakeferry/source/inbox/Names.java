@@ -27,8 +27,8 @@ interface Names {
         return path.substring(path.lastIndexOf('/') + 1);
     }
 
-    /** With a final slash, which a root has already. */
+    /** With a final slash, unless it is a root. */
     static String asFolder(String path) {
-        return path.endsWith("/") ? path : path + "/";
+        return path.isEmpty() || path.endsWith("/") ? path : path + "/";
     }
 }

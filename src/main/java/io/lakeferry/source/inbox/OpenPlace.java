@@ -2,6 +2,7 @@ package io.lakeferry.source.inbox;
 
 import io.lakeferry.failure.Causes;
 import io.lakeferry.failure.Failure;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -10,9 +11,22 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
 
-/** The place of one run. */
-record OpenPlace(Place place, Names names, boolean isRemote) {
+/**
+ * The place of one run.
+ *
+ * @param content the same place, for reading files. Closing it closes both.
+ */
+record OpenPlace(Place place, Place content, Names names, boolean isRemote) {
     private static final int REQUESTS_AT_ONCE = 16;
+
+    static OpenPlace local(Path directory) {
+        LocalPlace disk = new LocalPlace(directory);
+        return new OpenPlace(disk, disk, disk, false);
+    }
+
+    static OpenPlace remote(Place place, Names names, int downloadsAtOnce) {
+        return new OpenPlace(place, new Prefetching(place, downloadsAtOnce), names, true);
+    }
 
     /** The results in order. On a remote place the calls overlap. After an exception no further one starts. */
     <T, R> List<R> forEach(List<T> items, Function<T, R> call) {

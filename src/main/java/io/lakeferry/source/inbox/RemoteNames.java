@@ -7,34 +7,35 @@ import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
 
 /**
- * Paths on a server or in a container. They start with a slash.
+ * Paths on a server or in a container. They start with a slash, except for those from the folder in which an SFTP
+ * login lands.
  *
- * @param containerUri with a final slash
+ * @param containerUri with a final slash; empty on SFTP
  */
 record RemoteNames(Place place, Optional<String> containerUri) implements Names {
-    /** On SFTP, the folder in which a login starts. */
+    /** How people write the folder in which a login lands. */
     static final String HOME = "/~/";
 
     @Override
     public String path(String written) {
+        boolean fromHome = containerUri.isEmpty() && (written + "/").startsWith(HOME);
         Deque<String> names = new ArrayDeque<>();
-        for (String name : StringUtils.split(written, '/')) {
+        for (String name : StringUtils.split(fromHome ? StringUtils.substring(written, HOME.length()) : written, '/')) {
             if (name.equals("..")) {
-                String left = names.pollLast();
-                if (left == null || (names.isEmpty() && left.equals("~"))) {
+                if (names.pollLast() == null) {
                     throw new UsageFailure(
-                            written + " leads above the folder that it starts from. Write it without ..");
+                            written + " leads above the folder that it starts from. Write the whole path.");
                 }
             } else if (!name.equals(".")) {
                 names.addLast(name);
             }
         }
-        return "/" + String.join("/", names);
+        return (fromHome ? "" : "/") + String.join("/", names);
     }
 
     @Override
     public String path(String folder, String written) {
-        return path(written.startsWith("/") ? written : folder + "/" + written);
+        return path(written.startsWith("/") ? written : (folder.startsWith("/") ? "" : HOME) + folder + "/" + written);
     }
 
     @Override

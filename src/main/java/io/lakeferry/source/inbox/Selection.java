@@ -5,8 +5,9 @@ import io.lakeferry.failure.StopSignal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,14 +19,27 @@ final class Selection {
     static final int MOST_FILES = 500_000;
     static final int DEEPEST = 32;
 
-    private static final Comparator<InboxFile> BY_TIME_AND_NAME = Comparator.comparing(
-                    (InboxFile file) -> file.entry().modified())
-            .thenComparing(file -> file.entry().path());
-
     /** A done-marker, and the paths of all files in its folder that it speaks for, chosen or not. */
     record Marker(InboxFile file, List<String> marked) {}
 
     private record Folder(String path, String relative) {}
+
+    /** The keys stand here, since reaching them through the file makes a large sort several times slower. */
+    private record Ranked(long seconds, int nanos, String path, InboxFile file) implements Comparable<Ranked> {
+        static Ranked of(InboxFile file) {
+            Instant time = file.entry().modified();
+            return new Ranked(
+                    time.getEpochSecond(), time.getNano(), file.entry().path(), file);
+        }
+
+        @Override
+        public int compareTo(Ranked other) {
+            if (seconds != other.seconds) {
+                return Long.compare(seconds, other.seconds);
+            }
+            return nanos != other.nanos ? Integer.compare(nanos, other.nanos) : path.compareTo(other.path);
+        }
+    }
 
     private final OpenPlace in;
     private final Scope scope;
@@ -33,7 +47,8 @@ final class Selection {
     private final StopSignal stop;
     private final String cursor;
     private final String archive;
-    private final List<InboxFile> files = new ArrayList<>();
+    private final List<Ranked> chosen = new ArrayList<>();
+    private final List<InboxFile> files;
     private final List<String> temporary = new ArrayList<>();
     private final List<Marker> markers = new ArrayList<>();
     private int matches;
@@ -53,10 +68,12 @@ final class Selection {
         if (matches == 0 && scope.mustMatch()) {
             throw Scope.absent(location);
         }
-        files.sort(BY_TIME_AND_NAME);
-        if (options.newestOnly && files.size() > 1) {
-            files.subList(0, files.size() - 1).clear();
-        }
+        Ranked[] ranked = chosen.toArray(Ranked[]::new);
+        chosen.clear();
+        Arrays.parallelSort(ranked);
+        files = Arrays.stream(ranked, options.newestOnly ? Math.max(ranked.length - 1, 0) : 0, ranked.length)
+                .map(Ranked::file)
+                .toList();
     }
 
     static void requireFewEnough(int count) {
@@ -167,7 +184,7 @@ final class Selection {
         if (Strings.CS.startsWithAny(name, ".", "~$") || Strings.CI.endsWithAny(name, ".part", ".filepart", ".tmp")) {
             temporary.add(in.names().shown(entry.path()));
         } else {
-            files.add(new InboxFile(in, entry, subfolder, isAwaitingMarker));
+            chosen.add(Ranked.of(new InboxFile(in, entry, subfolder, isAwaitingMarker)));
         }
     }
 }

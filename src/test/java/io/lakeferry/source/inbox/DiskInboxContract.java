@@ -22,9 +22,12 @@ abstract class DiskInboxContract extends InboxContract {
 
     @Override
     void put(String name, String content) throws IOException {
-        Path file = disk().resolve(name);
+        Files.setLastModifiedTime(write(disk().resolve(name), content), FileTime.fromMillis(seconds * 1000));
+    }
+
+    Path write(Path file, String content) throws IOException {
         Files.createDirectories(file.getParent());
-        Files.setLastModifiedTime(Files.writeString(file, content), FileTime.fromMillis(seconds * 1000));
+        return Files.writeString(file, content);
     }
 
     @Override

@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lakeferry.failure.UsageFailure;
+import io.lakeferry.load.LoadOptions;
+import io.lakeferry.settings.Options;
 import io.lakeferry.testing.Desk;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,6 +25,9 @@ class InboxRoutesTest {
     @CsvSource(delimiter = '|', textBlock = """
             ftp://u@127.0.0.1/in                       | inbox: takes a local path
             sftp://u@127.0.0.1:70000/in                | inbox: takes a local path
+            sftp://acme/in | set connection.acme.host and connection.acme.user
+            in?hostKey=x | Only an sftp:// inbox takes hostKey
+            abfss://box@lake/in?retries=1 | Only an sftp:// inbox takes retries
             abfss://lake/in                            | abfss://CONTAINER@
             abfss://box@lake/in                        | connection.lake.account; one of connection.lake.key
             abfss://box@acme.dfs.core.windows.net/in   | write abfss://box@NAME/in
@@ -49,6 +55,14 @@ class InboxRoutesTest {
                 .text();
 
         assertThat(told).contains("URL holds a password").doesNotContain("hunter");
+    }
+
+    @Test
+    void noOptionMeansOneThingToTheSourceAndAnotherToTheTable() {
+        assertThat(Stream.of(new InboxOptions(), new LoadOptions())
+                        .flatMap(holder -> Options.of(holder).stream())
+                        .map(Options.Option::name))
+                .doesNotHaveDuplicates();
     }
 
     @Test
