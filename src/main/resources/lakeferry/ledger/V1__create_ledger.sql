@@ -20,6 +20,7 @@ CREATE TABLE loaded_file (
     table_id   TEXT NOT NULL,
     address    TEXT NOT NULL,
     load_id    TEXT NOT NULL,
+    action     TEXT NOT NULL,
     batch_id   TEXT NOT NULL,
     stamp      TEXT NOT NULL,
     size       BIGINT NOT NULL,

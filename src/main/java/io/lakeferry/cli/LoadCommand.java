@@ -26,6 +26,9 @@ final class LoadCommand extends Subcommand {
     @Option(names = "--mode", paramLabel = "MODE", description = "Short for --set mode=MODE.")
     private @Nullable String mode;
 
+    @Option(names = "--key", paramLabel = "COLUMNS", description = "Short for --set key=COLUMNS, with --mode merge.")
+    private @Nullable String key;
+
     @Option(names = "--set", paramLabel = "OPTION=VALUE", description = "Any option of the source or of lakeferry:.")
     private Map<String, String> options = new LinkedHashMap<>();
 
@@ -36,6 +39,9 @@ final class LoadCommand extends Subcommand {
     int run(Session session) {
         if (mode != null) {
             options.put("mode", mode);
+        }
+        if (key != null) {
+            options.put("key", key);
         }
         HandLoad load = new HandLoad(sources, table, options);
         try (Installation installation =

@@ -63,6 +63,7 @@ class TerminalOperator implements Operator {
             }
             terminal.print("\nColumns:\n" + mapping);
         }
+        batch.changes().forEach(change -> terminal.print("\nSchema change: " + change));
         terminal.print("\nStatement:\n" + batch.statement().indent(2));
     }
 

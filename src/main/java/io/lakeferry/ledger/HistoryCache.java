@@ -54,7 +54,7 @@ public final class HistoryCache {
     }
 
     private void add(Handle handle, List<LoadedFile> loaded) {
-        PreparedBatch files = handle.prepareBatch("REPLACE INTO loaded_file VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+        PreparedBatch files = handle.prepareBatch("REPLACE INTO loaded_file VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
         PreparedBatch versions =
                 handle.prepareBatch("INSERT INTO loaded_version VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING");
         for (LoadedFile file : loaded) {
@@ -62,6 +62,7 @@ public final class HistoryCache {
                     tableId,
                     file.address(),
                     file.loadId(),
+                    file.action(),
                     file.batchId(),
                     file.stamp(),
                     file.size(),
@@ -87,6 +88,20 @@ public final class HistoryCache {
 
     public List<LoadedFile> files() {
         return select("ORDER BY address");
+    }
+
+    public List<LoadedFile> filesOfOthers(String loadId) {
+        return select("AND load_id <> ?", loadId);
+    }
+
+    /** A file that another load has brought by one of these actions. */
+    public Optional<LoadedFile> fileOfOthers(String loadId, String action, String orAction) {
+        return select("AND load_id <> ? AND action IN (?, ?) LIMIT 1", loadId, action, orAction).stream()
+                .findFirst();
+    }
+
+    public boolean isAllBy(String action) {
+        return select("AND action <> ? LIMIT 1", action).isEmpty();
     }
 
     public boolean isEmpty() {
@@ -128,6 +143,16 @@ public final class HistoryCache {
                 tableId,
                 file.address(),
                 file.batchId()));
+    }
+
+    /** Notes that the files, which had these stamps, are no longer at their addresses. */
+    public void markTakenAway(Map<String, String> stamps) {
+        ledger.write(handle -> {
+            PreparedBatch updates = handle.prepareBatch(
+                    "UPDATE loaded_file SET stamp = ? WHERE table_id = ? AND address = ? AND stamp = ?");
+            stamps.forEach((address, stamp) -> updates.add(LoadedFile.TAKEN_AWAY, tableId, address, stamp));
+            updates.execute();
+        });
     }
 
     /** Starts again from nothing: for when the history itself has gone back. */

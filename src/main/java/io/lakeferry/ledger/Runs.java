@@ -4,6 +4,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -57,16 +58,25 @@ public final class Runs {
                 id));
     }
 
+    public boolean hasRun(TargetLedger target, String loadId) {
+        return lastState(target, loadId).isPresent();
+    }
+
     /** Whether the load's last run did not come to its end. */
     public boolean lastBrokeOff(TargetLedger target, String loadId) {
+        return lastState(target, loadId)
+                .filter(state -> state != Run.State.OK && state != Run.State.FILES_FAILED)
+                .isPresent();
+    }
+
+    private Optional<Run.State> lastState(TargetLedger target, String loadId) {
         return ledger.read(handle -> handle.select(
-                        "SELECT 1 FROM last_run JOIN run ON run.id = run_id"
-                                + " WHERE last_run.target = ? AND last_run.load_id = ? AND state NOT IN ('OK', 'FILES_FAILED')",
+                        "SELECT state FROM last_run JOIN run ON run.id = run_id"
+                                + " WHERE last_run.target = ? AND last_run.load_id = ?",
                         target.key(),
                         loadId)
-                .map((row, context) -> true)
-                .findOne()
-                .isPresent());
+                .map((row, context) -> Run.State.valueOf(row.getString(1)))
+                .findOne());
     }
 
     /** Newest first. */

@@ -58,12 +58,12 @@ final class Ancestors {
     Optional<Found> longestBeginning(SourceFile file, String head, long longerThan) {
         List<Found> candidates = new ArrayList<>(stagedByHead.getOrDefault(head, List.of()));
         if (loaded != null) {
-            loaded.versions(head, file.size(), MOST_CANDIDATES)
+            loaded.versions(head, file.contentSize(), MOST_CANDIDATES)
                     .forEach(version -> candidates.add(new Found(version, false)));
         }
         candidates.removeIf(found -> found.version().address().equals(file.address())
                 || found.version().size() <= longerThan
-                || found.version().size() >= file.size());
+                || found.version().size() >= file.contentSize());
         candidates.sort(Comparator.comparingLong(found -> found.version().size()));
         Found longest = null;
         try (HashedInput input = new HashedInput(file, onBytes)) {

@@ -6,6 +6,7 @@ import io.lakeferry.load.History.Outcome;
 import io.lakeferry.table.Lineage;
 import io.lakeferry.table.Table;
 import io.lakeferry.warehouse.Copy;
+import io.lakeferry.warehouse.Transfer;
 import io.lakeferry.warehouse.Warehouse.Evidence;
 import io.lakeferry.warehouse.WarehouseFailure;
 import io.lakeferry.warehouse.WarehouseFailure.Kind;
@@ -15,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Copies a sealed batch into its table, and establishes whether it landed. */
-record BatchCopy(LoadServices services, History history, Manifest manifest) {
+/** Takes a sealed batch into its table, and establishes whether it landed. */
+record BatchCopy(LoadServices services, History history, Position at, Manifest manifest) {
     private static final Logger LOG = LoggerFactory.getLogger(BatchCopy.class);
 
     /**
@@ -33,11 +34,51 @@ record BatchCopy(LoadServices services, History history, Manifest manifest) {
 
     /** Throws, and leaves the batch sealed, where a later run may still succeed or where nobody can tell. */
     Result run() {
-        if (manifest.draft().action() == Manifest.Action.FORGET) {
-            return new Result(Outcome.FORGOTTEN, manifest.tableId(), Totals.NONE, null);
+        if (manifest.action() == Action.FORGET || manifest.action() == Action.SKIP) {
+            return new Result(
+                    manifest.action() == Action.SKIP ? Outcome.SKIPPED : Outcome.FORGOTTEN,
+                    manifest.tableId(),
+                    Totals.NONE,
+                    null);
         } else if (wasDropped()) {
             return afterDrop();
         }
+        try {
+            alter();
+        } catch (WarehouseFailure failure) {
+            Kind kind = failure.kind() == Kind.FINAL ? Kind.ROWS_REFUSED : failure.kind();
+            return afterFailure(new WarehouseFailure(
+                    kind, "Cannot change the columns of " + manifest.table() + ". " + failure.getMessage(), failure));
+        }
+        return manifest.action().usesScratch() ? transfer() : append();
+    }
+
+    /** Only a sealed batch alters its table, so no other batch's casts can go stale. */
+    private void alter() {
+        if (manifest.alters()) {
+            services.warehouse()
+                    .evolve(manifest.table(), manifest.draft().columns())
+                    .forEach(change -> LOG.info("Changed {}: {}", manifest.table(), change));
+        }
+    }
+
+    private Result transfer() {
+        Transfer transfer = Scratch.of(services, history, at, manifest).transfer();
+        long uncounted;
+        try {
+            uncounted = manifest.draft().isAsGiven() ? services.warehouse().count(transfer.scratch()) : 0;
+            services.warehouse().transfer(transfer);
+        } catch (WarehouseFailure failure) {
+            // A scratch table that is gone is a lost part.
+            return afterFailure(
+                    failure.kind() == Kind.MISSING_TABLE
+                            ? new WarehouseFailure(Kind.PART_UNREADABLE, String.valueOf(failure.getMessage()), failure)
+                            : failure);
+        }
+        return wasDropped() ? afterDrop() : landed(uncounted);
+    }
+
+    private Result append() {
         Copy copy = manifest.copy();
         long reported;
         try {
@@ -67,19 +108,20 @@ record BatchCopy(LoadServices services, History history, Manifest manifest) {
         LOG.info("{} was dropped after batch {} was staged for it", manifest.table(), manifest.batch());
         deleteParts();
         Table successor = services.warehouse().describe(manifest.table()).orElse(null);
-        if (successor == null || !successor.lineage().containsAll(manifest.lineage())) {
+        if (successor == null
+                || manifest.action().usesScratch()
+                || !successor.lineage().containsAll(manifest.lineage())) {
             return abandoned(null);
         }
-        return new BatchCopy(services, history, manifest.forNewTable(successor.id()))
+        return new BatchCopy(services, history, at, manifest.forNewTable(successor.id()))
                 .byEvidence("The table was created again meanwhile.", null);
     }
 
     private Result afterFailure(WarehouseFailure failure) {
         Kind kind = failure.kind();
         // What the engine says of files staged as they are, it says of them or of the user's options.
-        boolean refused = kind == Kind.ROWS_REFUSED
-                || kind == Kind.PART_UNREADABLE
-                || (kind == Kind.FINAL && manifest.cargo().asGiven() != null);
+        boolean refused =
+                failure.refusesRows() || (kind == Kind.FINAL && manifest.draft().isAsGiven());
         boolean mayStillRun = kind == Kind.RETRY || kind == Kind.OUTCOME_UNKNOWN;
         if (!refused && (mayStillRun || !services.operator().wantsRestaging())) {
             throw new Failure(
@@ -107,8 +149,9 @@ record BatchCopy(LoadServices services, History history, Manifest manifest) {
         String where = manifest.lineage().contains(Lineage.BATCH_ID)
                 ? "rows with _batch_id = '" + manifest.id() + "'"
                 : "DESCRIBE HISTORY after version " + manifest.versionBefore();
-        String question = "It is unclear whether batch " + manifest.batch() + " (" + Words.totals(manifest.totals())
-                + ") is in " + manifest.table() + ". " + reason + " Look at " + where + ".";
+        String question = "It is unclear whether batch " + manifest.batch() + " ("
+                + Words.totals(manifest.draft().totals()) + ") is in " + manifest.table() + ". " + reason + " Look at "
+                + where + ".";
         String advice = " Then run retry --landed if all its rows are there, or retry --not-landed if none is (delete"
                 + " any that are). Until then this table loads nothing.";
         if (services.operator().didLand(question).orElseThrow(() -> new Failure(question + advice))) {
@@ -119,11 +162,17 @@ record BatchCopy(LoadServices services, History history, Manifest manifest) {
     }
 
     private void deleteParts() {
-        services.stageRoutes().delete(manifest.cargo().parts());
+        manifest.draft()
+                .shipments()
+                .forEach(shipment ->
+                        services.stageRoutes().delete(shipment.cargo().ownParts()));
     }
 
+    /** Whether a replace or merge has landed does not matter: its files, read again, give the same table. */
     private Evidence evidence() {
-        return services.warehouse().evidence(manifest.copy(), manifest.versionBefore());
+        return manifest.action().usesScratch()
+                ? Evidence.ABSENT
+                : services.warehouse().evidence(manifest.copy(), manifest.versionBefore());
     }
 
     private Result abandoned(@Nullable WarehouseFailure refusal) {
@@ -132,7 +181,8 @@ record BatchCopy(LoadServices services, History history, Manifest manifest) {
 
     private Result landed(long reported) {
         new Rejects(services, history, manifest).copy();
-        Totals unread = new Totals(0, manifest.copy().rows() == Copy.UNCOUNTED ? reported : 0, 0, 0);
-        return new Result(Outcome.LOADED, manifest.tableId(), manifest.totals().plus(unread), null);
+        Totals unread = new Totals(0, manifest.draft().isAsGiven() ? reported : 0, 0, 0);
+        return new Result(
+                Outcome.LOADED, manifest.tableId(), manifest.draft().totals().plus(unread), null);
     }
 }

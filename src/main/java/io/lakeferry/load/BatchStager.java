@@ -1,86 +1,91 @@
 package io.lakeferry.load;
 
-import io.lakeferry.ledger.HeldFile;
-import io.lakeferry.ledger.TargetLedger;
 import io.lakeferry.read.BadFile;
-import io.lakeferry.read.BatchReader;
-import io.lakeferry.read.Destination;
 import io.lakeferry.read.FileResult;
-import io.lakeferry.read.RowSink;
-import io.lakeferry.read.Verdict;
-import io.lakeferry.read.parquet.ParquetReader;
 import io.lakeferry.source.SourceFile;
+import io.lakeferry.table.Lineage;
 import io.lakeferry.table.Table;
 import io.lakeferry.warehouse.Copy;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads as many files as one batch can take, and uploads their parts meanwhile. A bad file fails alone. */
+/** Reads as many files as one COPY can take, and uploads their parts meanwhile. */
 final class BatchStager {
     private static final Logger LOG = LoggerFactory.getLogger(BatchStager.class);
 
     /** A failed file up to this size is hashed to its end, so that a skip of it outlasts a touch. */
     private static final long CHEAP_TO_HASH = 64 << 20;
 
-    record StagedFile(SourceFile source, FileResult result, Manifest.File entry) {}
+    /**
+     * What was staged.
+     *
+     * @param later the files that did not fit, or have other columns
+     * @param stopped whether a failure has kept the later files from being read
+     */
+    record Batch(Action action, List<StagedFile> files, Cargo cargo, List<SourceFile> later, boolean stopped) {
+        Shipment shipment() {
+            return new Shipment(files.stream().map(StagedFile::entry).toList(), cargo);
+        }
+    }
 
-    /** The later files did not fit, or have other columns. */
-    record Batch(List<StagedFile> files, Cargo cargo, List<SourceFile> later) {}
-
+    private final RunContext run;
     private final LoadServices services;
-    private final Load load;
-    private final TargetLedger ledger;
+    private final LoadOptions options;
     private final Holds holds;
     private final Position at;
+    private final @Nullable Table table;
+    private final boolean stopsAtFailure;
+    private final Readers readers;
     private final Triage triage;
-    private final Map<String, String> conventions;
-
     private final List<StagedFile> staged = new ArrayList<>();
     private final List<SourceFile> later = new ArrayList<>();
-
+    private Action action;
+    private boolean stopped;
     private long bytesRead;
     private long bytesToRead;
 
-    BatchStager(LoadServices services, Load load, TargetLedger ledger, Holds holds, Position at) {
-        this.services = services;
-        this.load = load;
-        this.ledger = ledger;
-        this.holds = holds;
+    /** The rows are read into this table, which may be ahead of the position's. Else a bad file fails alone. */
+    BatchStager(RunContext run, Position at, @Nullable Table table, boolean stopsAtFailure) {
+        this.run = run;
+        this.services = run.services();
+        this.options = run.options();
+        this.holds = run.holds();
         this.at = at;
-        this.conventions = ledger.conventions(load.id());
-        String tableId = at.tableId();
-        this.triage = new Triage(
-                load.options(),
-                tableId == null ? null : services.ledger().history(tableId),
-                holds,
-                count -> services.stop().check(),
-                this::rowsHash,
-                services.dryRun() ? null : later::add);
+        this.table = table;
+        this.stopsAtFailure = stopsAtFailure;
+        this.action = options.action();
+        this.readers = new Readers(run, at, table);
+        Known known = new Known(
+                run.loaded(at.tableId()), holds, count -> services.stop().check());
+        this.triage = new Triage(options, known, readers::rowsHash, services.dryRun() ? null : later::add);
     }
 
     Batch stage(List<SourceFile> files) {
-        BatchReader reader = newReader();
-        ParquetReader parquet = new ParquetReader(load.options().reading, Destination.of(at.table()), conventions);
+        return new InPlace(run, at, table).batch(files).orElseGet(() -> upload(files));
+    }
+
+    private Batch upload(List<SourceFile> files) {
         List<SourceFile> toRead = files;
+        List<SourceFile> afterEarlierPasses = List.of();
         while (true) {
             try (Uploads uploads = new Uploads(services, at);
-                    Packer packer = newPacker(reader, parquet, uploads)) {
+                    Packer packer = readers.newPacker(uploads)) {
                 readAll(toRead, packer);
+                later.addAll(afterEarlierPasses);
                 Optional<Cargo> cargo = packer.finish();
                 if (cargo.isPresent()) {
                     uploads.keep(cargo.get().blobs());
-                    return new Batch(List.copyOf(staged), cargo.get(), List.copyOf(later));
+                    return new Batch(action, List.copyOf(staged), cargo.get(), List.copyOf(later), stopped);
                 }
             }
             LOG.debug("A late value changed how earlier ones read; reading the files again");
             toRead = staged.stream().map(StagedFile::source).toList();
+            afterEarlierPasses = List.copyOf(later);
+            later.clear();
             staged.clear();
             triage.ancestors().forgetStaged();
         }
@@ -89,33 +94,50 @@ final class BatchStager {
     private void readAll(List<SourceFile> files, Packer packer) {
         bytesRead = 0;
         bytesToRead = files.stream().mapToLong(SourceFile::size).sum();
+        run.load().source().expect(files);
+        boolean ended = false;
         for (SourceFile file : files) {
-            if (packer.isFull() || staged.size() == Draft.MAX_FILES) {
+            if (ended || packer.isFull() || staged.size() == Shipment.MAX_FILES) {
                 later.add(file);
                 continue;
             }
-            try (HashedInput input = new HashedInput(file, this::onBytes)) {
-                try {
-                    read(file, input, packer);
-                } catch (BadFile problem) {
-                    fail(file, input, problem);
-                }
-            }
+            boolean good = attempt(file, packer);
             packer.dropFile();
+            stopped |= !good && stopsAtFailure;
+            // In a merge no file may pass one that was put off.
+            ended = (!good && stopsAtFailure) || (action == Action.MERGE && !later.isEmpty());
         }
     }
 
-    private void read(SourceFile file, HashedInput input, Packer packer) {
-        Optional<Triage.Read> decision = triage.decide(file);
-        if (decision.isEmpty()) {
-            return;
+    private boolean attempt(SourceFile file, Packer packer) {
+        try (HashedInput input = new HashedInput(file, this::onBytes)) {
+            try {
+                return read(file, input, packer);
+            } catch (BadFile problem) {
+                if (file.hasChanged()) {
+                    holds.changedWhileRead(file);
+                } else {
+                    holds.fail(file, problem, sha256IfCheap(file, input));
+                }
+                return false;
+            }
         }
-        boolean whole = decision.get().after() == null;
-        FileResult result =
-                packer.read(input, staged.size() + 1, decision.get().after()).orElse(null);
+    }
+
+    /** False for a file that changed meanwhile. */
+    private boolean read(SourceFile file, HashedInput input, Packer packer) {
+        Triage.Read decision = triage.decide(file, input).orElse(null);
+        if (decision == null) {
+            return true;
+        }
+        Action own = decision.corrects() ? Action.REPLACE_FILES : options.action();
+        String head = input.head();
+        FileResult result = staged.isEmpty() || own == action
+                ? packer.read(input, staged.size() + 1, decision.after()).orElse(null)
+                : null;
         if (result == null) {
             later.add(file);
-            return;
+            return true;
         }
         String sha256 = input.sha256();
         String rowsHash = result.digest().records() == Copy.UNCOUNTED
@@ -123,34 +145,47 @@ final class BatchStager {
                 : result.digest().hash();
         if (file.hasChanged()) {
             holds.changedWhileRead(file);
-        } else if (result.rows() == 0 && whole) {
-            LOG.info("{} has no rows", file.name());
-            holds.hold(file, HeldFile.State.WITHOUT_ROWS, sha256, "");
-        } else if (result.rows() == 0) {
-            triage.nothingNew(file);
-        } else if (triage.isWanted(file, rowsHash)) {
-            packer.keepFile();
+            return false;
+        }
+        if (bringsSomething(file, result, decision, sha256) && triage.isWanted(file, rowsHash)) {
+            if (result.rows() != 0) {
+                packer.keepFile();
+            }
             Manifest.File entry = new Manifest.File(
                     file.address(),
                     file.stamp(),
-                    file.size(),
+                    file.contentSize(),
                     sha256,
-                    decision.get().head(),
+                    head,
                     result.digest().records(),
                     rowsHash,
                     result.rows(),
                     result.rejected());
+            action = own;
             triage.ancestors().addStaged(entry);
             staged.add(new StagedFile(file, result, entry));
         }
+        return true;
     }
 
-    private void fail(SourceFile file, HashedInput input, BadFile problem) {
-        if (file.hasChanged()) {
-            holds.changedWhileRead(file);
+    private boolean bringsSomething(SourceFile file, FileResult result, Triage.Read decision, String sha256) {
+        options.merging.requireMarker(file.name(), result);
+        if (decision.corrects() && (table == null || !table.lineage().contains(Lineage.SOURCE_FILE))) {
+            throw new BadFile(file.name()
+                    + " has changed since it was loaded, but onResend=replace cannot tell its rows from others: "
+                    + at.name() + " has no column _source_file. Delete them yourself, and run reset with --file.");
+        } else if (result.rows() != 0) {
+            return true;
+        } else if (decision.corrects() || options.action() == Action.REPLACE) {
+            readers.requireHeader(file);
+            return true;
+        } else if (decision.after() == null) {
+            LOG.info("{} has no rows", file.name());
+            holds.withoutRows(file, sha256);
         } else {
-            holds.fail(file, problem, sha256IfCheap(file, input));
+            triage.nothingNew(file);
         }
+        return false;
     }
 
     private static @Nullable String sha256IfCheap(SourceFile file, HashedInput input) {
@@ -161,45 +196,9 @@ final class BatchStager {
         }
     }
 
-    private Optional<String> rowsHash(SourceFile file) {
-        RowSink nowhere = (bytes, length) -> {};
-        try (HashedInput input = new HashedInput(file, count -> services.stop().check())) {
-            return newReader()
-                    .read(input, 1, null, nowhere, nowhere)
-                    .map(result -> result.digest().hash());
-        } catch (BadFile unreadable) {
-            return Optional.empty();
-        }
-    }
-
     private void onBytes(int count) {
         services.stop().check();
         bytesRead += count;
         services.operator().progress("Reading", bytesRead, bytesToRead);
-    }
-
-    private BatchReader newReader() {
-        return new BatchReader(load.options().reading, Destination.of(at.table()), conventions);
-    }
-
-    private Packer newPacker(BatchReader reader, ParquetReader parquet, Uploads uploads) {
-        if (load.options().stageAs == LoadOptions.StageAs.CHECKED) {
-            // Named like a part, so that the next clean-up takes it if this process dies.
-            Path folder = services.dryRun() ? FileUtils.getTempDirectory().toPath() : services.spool();
-            Path copy = folder.resolve(at.blobs().newPart(at.next(), ".scratch"));
-            return new ContentPacker(
-                    new RowPacker(reader, uploads, this::whenReady),
-                    new ParquetPacker(parquet, uploads, copy, this::whenReady));
-        }
-        Table table = at.table();
-        return new OriginalPacker(
-                load.options().asGiven(table != null && !table.dataColumns().isEmpty()), uploads);
-    }
-
-    private void whenReady(Verdict.Ready ready) {
-        ready.warnings().forEach(LOG::warn);
-        if (!ready.remembered().equals(conventions)) {
-            ledger.remember(load.id(), ready.remembered());
-        }
     }
 }

@@ -2,12 +2,13 @@ package io.lakeferry.load;
 
 import io.lakeferry.table.TableName;
 import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
 import java.util.Locale;
 import java.util.UUID;
 import org.apache.commons.lang3.StringUtils;
 
 /**
- * The names of one table's blobs: {@code TABLE-KEY-BATCH-…}. The key covers the history table's id, so that two
+ * The names of one table's blobs, {@code TABLE-KEY-BATCH-…}, and scratch tables. The key covers the history table's id, so that two
  * workspaces with the same table names can share a container.
  */
 record BlobNames(TableName table, String historyId) {
@@ -17,9 +18,26 @@ record BlobNames(TableName table, String historyId) {
     String prefix() {
         // Spark passes over names that start with an underscore.
         String readable = table.table().replaceAll("[^a-z0-9_]", "").replaceFirst("^_+", "");
+
+        return (readable.isEmpty() ? "table" : StringUtils.left(readable, 40)) + "-" + key() + "-";
+    }
+
+    private String key() {
         UUID key = UUID.nameUUIDFromBytes((table + " " + historyId).getBytes(StandardCharsets.UTF_8));
-        return (readable.isEmpty() ? "table" : StringUtils.left(readable, 40))
-                + String.format(Locale.ROOT, "-%016x-", key.getMostSignificantBits());
+        return HexFormat.of().toHexDigits(key.getMostSignificantBits());
+    }
+
+    String scratchPrefix() {
+        return "lakeferry_scratch_" + key() + "_";
+    }
+
+    /** The batch's id keeps apart two processes that stage the same number. */
+    String scratchTable(long batch, String batchId) {
+        return (scratchPrefix() + number(batch) + batchId).replace('-', '_').toLowerCase(Locale.ROOT);
+    }
+
+    boolean isScratchUpTo(long batch, String name) {
+        return isUpTo(batch, scratchPrefix(), name);
     }
 
     String manifest(long batch) {
@@ -38,7 +56,10 @@ record BlobNames(TableName table, String historyId) {
 
     /** Whether the name is one of this table's, of this batch or an earlier one. */
     boolean isUpTo(long batch, String name) {
-        String prefix = prefix();
+        return isUpTo(batch, prefix(), name);
+    }
+
+    private static boolean isUpTo(long batch, String prefix, String name) {
         String number = StringUtils.mid(name, prefix.length(), BATCH_DIGITS);
         return name.startsWith(prefix) && StringUtils.isNumeric(number) && Long.parseLong(number) <= batch;
     }

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The parts of a batch, and how to read them.
+ * The parts of a shipment, and how to read them.
  *
  * @param columns the fields of a staged record after the first, which is the file's ordinal
  * @param asGiven set instead when the parts are the files themselves
@@ -30,6 +30,11 @@ record Cargo(
     }
 
     List<String> blobs() {
-        return Stream.concat(parts.stream(), rejectParts.stream()).toList();
+        return Stream.concat(ownParts().stream(), rejectParts.stream()).toList();
+    }
+
+    /** Blobs that are copied from where they lie are not Lakeferry's to delete. */
+    List<String> ownParts() {
+        return asGiven != null && asGiven.inPlace() ? List.of() : parts;
     }
 }

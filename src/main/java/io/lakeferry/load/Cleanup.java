@@ -17,15 +17,35 @@ final class Cleanup {
     private static final Logger LOG = LoggerFactory.getLogger(Cleanup.class);
 
     private final LoadServices services;
+    private final History history;
+    private long scratchGoneUpTo;
+    private boolean metScratch;
     private long doneUpTo;
     private long failedAt;
 
-    Cleanup(LoadServices services) {
+    Cleanup(LoadServices services, History history) {
         this.services = services;
+        this.history = history;
+    }
+
+    /** Hears of a batch that this run has had a hand in. */
+    void met(Manifest manifest) {
+        metScratch |= manifest.action().usesScratch();
+    }
+
+    /** Drops the scratch tables of all batches in history, or throws: no batch may start while one is left. */
+    void dropScratch(Position at) {
+        if ((at.lastUsedScratch() || metScratch) && at.batch() != scratchGoneUpTo) {
+            BlobNames names = at.blobs();
+            services.warehouse().tablesStartingWith(history.workTable(names.scratchPrefix())).stream()
+                    .filter(table -> names.isScratchUpTo(at.batch(), table.table()))
+                    .forEach(services.warehouse()::drop);
+            scratchGoneUpTo = at.batch();
+        }
     }
 
     /**
-     * Deletes the table's blobs of all batches in history. It lists them, and so finds those of crashed runs too.
+     * Deletes the table's blobs and scratch tables of all batches in history. It lists them, and so finds those of crashed runs too.
      *
      * @return whether none is left
      */
@@ -35,6 +55,7 @@ final class Cleanup {
         }
         BlobNames blobs = at.blobs();
         try {
+            dropScratch(at);
             deleteSpooled(blobs, at.batch());
             if (!services.keepStaged()) {
                 services.stageRoutes()
@@ -53,7 +74,10 @@ final class Cleanup {
     }
 
     /** Deletes parts that no manifest names. */
-    void discard(List<String> parts) {
+    static void discard(LoadServices services, List<String> parts) {
+        if (parts.isEmpty() || services.dryRun()) {
+            return;
+        }
         try {
             services.stageRoutes().delete(parts);
         } catch (Failure failure) {

@@ -31,7 +31,7 @@ final class CommitOrder {
 
         this.history = history;
         this.options = options;
-        this.cleanup = new Cleanup(services);
+        this.cleanup = new Cleanup(services, history);
     }
 
     /** What has been committed so far, also after a failure. */
@@ -68,25 +68,29 @@ final class CommitOrder {
     }
 
     private Position nextBatch(Position start, Work work) {
-        // Step 3: read, check and upload.
-        Optional<Draft> staged;
+        // A statement of the last batch that runs late must find its scratch table gone.
+        cleanup.dropScratch(start);
+        Optional<Sealer.Sealed> sealed;
+        Draft draft = null;
         try {
-            staged = work.stage(start);
+            // Step 3: read, check and upload.
+            draft = work.stage(start).orElse(null);
+            if (draft == null) {
+                return start;
+            }
+            // Step 4: seal. Of all who staged this batch number, only one creates its manifest.
+            sealed = new Sealer(services, history, options).seal(start, draft);
         } catch (Failure failure) {
-            // Whoever finishes this batch number deletes all its parts, also ours while they upload.
-            if (!wasOvertaken(start)) {
+            // Whoever finishes this batch number deletes all its parts and scratch tables, also ours while they fill.
+            if (wasOvertaken(start)) {
+                sealed = Optional.empty();
+            } else if (draft != null && failure instanceof WarehouseFailure refusal && refusal.refusesRows()) {
+                work.notCommitted(refusal);
+                return start;
+            } else {
                 throw failure;
             }
-            work.notCommitted(null);
-            return history.catchUp();
         }
-        if (staged.isEmpty()) {
-            return start;
-        }
-
-        // Step 4: seal. Of all who staged this batch number, only one creates its manifest.
-        Draft draft = staged.get();
-        Optional<Sealer.Sealed> sealed = new Sealer(services, history, options.createSchema).seal(start, draft);
         if (sealed.isEmpty()) {
             work.notCommitted(null);
             return history.catchUp();
@@ -105,14 +109,16 @@ final class CommitOrder {
         services.operator().progress("Copying into " + at.name(), 0, 0);
         WarehouseFailure refusal = null;
         boolean sameTable = false;
+        cleanup.met(manifest);
         // Step 4, second test. Without it, a manifest sealed after its number was done and cleaned up would load.
         if (isStillTheEnd(at)) {
             try {
                 // Step 5: the rows, the rejected rows, then history. Each is safe to repeat.
-                BatchCopy.Result result = new BatchCopy(services, history, manifest).run();
+                BatchCopy.Result result = new BatchCopy(services, history, at, manifest).run();
                 history.record(at, manifest, result.outcome(), result.tableId());
                 refusal = result.refusal();
                 sameTable = result.outcome() != History.Outcome.ABANDONED
+                        && !manifest.alters()
                         && result.tableId().equals(at.tableId());
                 totals = totals.plus(result.totals());
             } catch (Failure failure) {

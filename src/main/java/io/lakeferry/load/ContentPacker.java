@@ -1,6 +1,5 @@
 package io.lakeferry.load;
 
-import io.lakeferry.failure.Causes;
 import io.lakeferry.read.BadFile;
 import io.lakeferry.read.Content;
 import io.lakeferry.read.FileResult;
@@ -38,7 +37,7 @@ final class ContentPacker implements Packer {
                     ? current.read(new Opened(input.name(), in), ordinal, alreadyLoaded)
                     : Optional.empty();
         } catch (IOException unreadable) {
-            throw new BadFile(input.name() + " could not be read: " + Causes.explain(unreadable), unreadable);
+            throw BadFile.unreadable(input.name(), unreadable);
         }
     }
 

@@ -1,9 +1,45 @@
 package io.lakeferry.load;
 
+import io.lakeferry.ledger.Totals;
+import io.lakeferry.table.Column;
+import io.lakeferry.warehouse.Transfer;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** A batch that is staged and not yet sealed. */
-record Draft(Manifest.Action action, String loadId, List<Manifest.File> files, Cargo cargo) {
-    /** Keeps a manifest, and the list of names in a statement, small. */
-    static final int MAX_FILES = 10_000;
+/**
+ * A batch that is staged and not yet sealed.
+ *
+ * @param shipments several only where the batch replaces its table
+ * @param columns those of the target that it fills, with the types that they must have
+ * @param merge set for a merge
+ */
+record Draft(
+        Action action, String loadId, List<Shipment> shipments, List<Column> columns, Transfer.@Nullable Merge merge) {
+    /** A batch that changes history alone. */
+    static Draft withoutRows(Action action, String loadId, List<Manifest.File> files) {
+        return new Draft(action, loadId, List.of(new Shipment(files, Cargo.NONE)), List.of(), null);
+    }
+
+    List<Manifest.File> files() {
+        return shipments.stream().flatMap(shipment -> shipment.files().stream()).toList();
+    }
+
+    List<String> blobs() {
+        return shipments.stream()
+                .flatMap(shipment -> shipment.cargo().blobs().stream())
+                .toList();
+    }
+
+    Totals totals() {
+        return shipments.stream().map(Shipment::totals).reduce(Totals.NONE, Totals::plus);
+    }
+
+    /** Whether the warehouse reads the files itself, so that nobody has counted their rows or seen their columns. */
+    boolean isAsGiven() {
+        return shipments.stream().anyMatch(shipment -> shipment.cargo().asGiven() != null);
+    }
+
+    Draft withColumns(List<Column> found) {
+        return new Draft(action, loadId, shipments, found, merge);
+    }
 }

@@ -1,10 +1,11 @@
 package io.lakeferry.load;
 
 import io.lakeferry.ledger.Totals;
-import io.lakeferry.table.Column;
+import io.lakeferry.table.ColumnChange;
 import io.lakeferry.table.Table;
 import java.util.List;
-import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -12,7 +13,7 @@ import org.slf4j.LoggerFactory;
 record DryRun(LoadServices services, History history, LoadOptions options) {
     private static final Logger LOG = LoggerFactory.getLogger(DryRun.class);
 
-    Totals run(FileWork work) {
+    Totals run(SourceWork work) {
         Position at = history.catchUp();
         if (at.historyId() != null
                 && services.stage().read(at.blobs().manifest(at.next())).isPresent()) {
@@ -21,27 +22,45 @@ record DryRun(LoadServices services, History history, LoadOptions options) {
         Totals totals = Totals.NONE;
         while (work.hasMore(at)) {
             Tables.requireCreatable(at, options);
-            Optional<Draft> draft = work.stage(at);
-            if (draft.isEmpty()) {
+            Draft draft = work.stage(at).orElse(null);
+            if (draft == null || draft.action() == Action.SKIP) {
                 continue;
             }
-            List<Column> columns = draft.get().cargo().columns();
-            Table table = at.table() == null ? Tables.planned(at.name(), columns) : at.table();
-            Manifest manifest = Manifest.of(at, table, "BATCH-ID", draft.get(), 0);
+            Table table = at.table() == null ? Tables.planned(at.name(), draft.columns()) : at.table();
+            if (at.table() == null) {
+                Tables.clustering(table, options);
+            } else if (!draft.isAsGiven()) {
+                Tables.requireNoGreatLoss(
+                        services.warehouse(), at, draft.totals().rows(), options);
+            }
             List<PlannedBatch.File> files = work.staged().stream()
                     .map(file -> new PlannedBatch.File(
                             file.source().name(), file.source().size(), file.result()))
                     .toList();
+            List<ColumnChange> changes = ColumnChange.toTake(table, draft.columns());
+            Manifest manifest = Manifest.of(at, table, "BATCH-ID", draft, 0);
             services.operator()
                     .planned(new PlannedBatch(
                             at.name().toString(),
                             at.table() == null,
                             files,
-                            columns,
-                            services.copyRoute().preview(manifest.copy())));
-            totals = totals.plus(manifest.totals());
-            at = new Position(at.name(), table, at.historyId(), at.next());
+                            draft.columns(),
+                            changes,
+                            statements(at, manifest)));
+            totals = totals.plus(draft.totals());
+            at = new Position(at.name(), table.with(draft.columns()), at.historyId(), at.next(), false);
         }
         return totals;
+    }
+
+    private String statements(Position at, Manifest manifest) {
+        if (!manifest.action().usesScratch()) {
+            return services.copyRoute().preview(manifest.copy());
+        }
+        Scratch scratch = Scratch.of(services, history, at, manifest);
+        return Stream.concat(
+                        scratch.copies().stream().map(services.copyRoute()::preview),
+                        services.warehouse().dialect().statements(scratch.transfer()).stream())
+                .collect(Collectors.joining(";\n"));
     }
 }

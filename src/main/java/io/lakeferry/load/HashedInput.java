@@ -1,9 +1,9 @@
 package io.lakeferry.load;
 
-import io.lakeferry.failure.Causes;
 import io.lakeferry.read.BadFile;
 import io.lakeferry.read.Input;
 import io.lakeferry.source.SourceFile;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -28,7 +28,10 @@ final class HashedInput implements Input, AutoCloseable {
 
     private final SourceFile file;
     private final IntConsumer onBytes;
+    private @Nullable InputStream source;
     private @Nullable DigestInputStream stream;
+    private @Nullable String head;
+    private byte lastByte;
 
     /** The listener hears of each read, and may throw to end it. */
     HashedInput(SourceFile file, IntConsumer onBytes) {
@@ -38,22 +41,25 @@ final class HashedInput implements Input, AutoCloseable {
 
     /**
      * A digest of the file's first two lines, or of its first kilobyte. Growth leaves it as it is, so it finds the few
-     * loaded files that this one could have grown from. It is stored, and so must never change.
+     * loaded files that this one could have grown from. It is stored, and so must never change. Ask before reading.
      */
-    static String head(SourceFile file) {
-        byte[] start;
-        try (InputStream in = file.open()) {
-            start = in.readNBytes(HEAD_BYTES);
-        } catch (IOException unreadable) {
-            throw cannotRead(file, unreadable);
+    String head() {
+        if (head == null) {
+            byte[] start;
+            try {
+                // The main read goes on from the same stream, which spares a remote file a second request.
+                InputStream in = source();
+                in.mark(HEAD_BYTES);
+                start = in.readNBytes(HEAD_BYTES);
+                in.reset();
+            } catch (IOException unreadable) {
+                throw BadFile.unreadable(name(), unreadable);
+            }
+            Matcher lines = TWO_LINES.matcher(new String(start, StandardCharsets.ISO_8859_1));
+            head = UUID.nameUUIDFromBytes(lines.lookingAt() ? Arrays.copyOf(start, lines.end()) : start)
+                    .toString();
         }
-        Matcher lines = TWO_LINES.matcher(new String(start, StandardCharsets.ISO_8859_1));
-        return UUID.nameUUIDFromBytes(lines.lookingAt() ? Arrays.copyOf(start, lines.end()) : start)
-                .toString();
-    }
-
-    private static BadFile cannotRead(SourceFile file, IOException cause) {
-        return new BadFile(file.name() + " cannot be read: " + Causes.explain(cause) + ".");
+        return head;
     }
 
     @Override
@@ -63,8 +69,6 @@ final class HashedInput implements Input, AutoCloseable {
 
     @Override
     public InputStream open() throws IOException {
-        close();
-        stream = null;
         return CloseShieldInputStream.wrap(stream());
     }
 
@@ -76,7 +80,7 @@ final class HashedInput implements Input, AutoCloseable {
             return HexFormat.of()
                     .formatHex(((MessageDigest) stream().getMessageDigest().clone()).digest());
         } catch (IOException unreadable) {
-            throw cannotRead(file, unreadable);
+            throw BadFile.unreadable(name(), unreadable);
         } catch (CloneNotSupportedException impossible) {
             throw new IllegalStateException(impossible);
         }
@@ -87,9 +91,33 @@ final class HashedInput implements Input, AutoCloseable {
         return sha256After(Long.MAX_VALUE);
     }
 
+    /** Whether the last byte that was read ends a line. */
+    boolean endsWithLine() {
+        return lastByte == '\n';
+    }
+
+    private InputStream source() throws IOException {
+        if (source == null) {
+            source = new BufferedInputStream(file.open(), HEAD_BYTES);
+        }
+        return source;
+    }
+
     private DigestInputStream stream() throws IOException {
         if (stream == null) {
-            InputStream watched = new ProxyInputStream(file.open()) {
+            InputStream watched = new ProxyInputStream(source()) {
+                @Override
+                public int read(byte[] bytes, int from, int most) throws IOException {
+                    int count = super.read(bytes, from, most);
+                    lastByte = count > 0 ? bytes[from + count - 1] : lastByte;
+                    return count;
+                }
+
+                @Override
+                public boolean markSupported() {
+                    return false;
+                }
+
                 @Override
                 protected void afterRead(int count) {
                     onBytes.accept(Math.max(count, 0));
@@ -111,6 +139,6 @@ final class HashedInput implements Input, AutoCloseable {
 
     @Override
     public void close() {
-        IOUtils.closeQuietly(stream);
+        IOUtils.closeQuietly(source);
     }
 }

@@ -2,7 +2,6 @@ package io.lakeferry.load;
 
 import io.lakeferry.failure.Failure;
 import io.lakeferry.ledger.HistoryCache;
-import io.lakeferry.ledger.LoadedFile;
 import io.lakeferry.ledger.TargetLedger;
 import io.lakeferry.table.Column;
 import io.lakeferry.table.ColumnType;
@@ -15,10 +14,12 @@ import io.lakeferry.warehouse.Warehouse;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,12 +28,16 @@ import org.jspecify.annotations.Nullable;
 final class History {
     static final String TABLE = "lakeferry_history";
 
+    /** The address in the row of a batch that has no file. */
+    static final String NO_FILE = "";
+
     private static final Column OUTCOME = new Column("outcome", ColumnType.STRING);
     private static final Column RECORDED_AT = new Column("recorded_at", ColumnType.TIMESTAMP);
 
     enum Outcome {
         LOADED,
         ABANDONED,
+        SKIPPED,
         FORGOTTEN;
 
         String stored() {
@@ -82,7 +87,7 @@ final class History {
         TableName name = warehouse.resolve(target);
         Table table = warehouse.describe(name).orElse(null);
         Position found =
-                new Position(name, table, warehouse.tableId(workTable(TABLE)).orElse(null), 0);
+                new Position(name, table, warehouse.tableId(workTable(TABLE)).orElse(null), 0, false);
         Position at = advance(found);
         if (!Objects.equals(ledger.state().tableId(), at.tableId())) {
             requireNoBatchUnderAnotherName(at);
@@ -114,7 +119,7 @@ final class History {
     Position advance(Position at) {
         String tableId = at.tableId();
         if (tableId == null) {
-            return at.historyId() == null ? at : at.endingAt(lastBatchByName(at));
+            return at.historyId() == null ? at : endByName(at);
         }
         HistoryCache cache = services.ledger().history(tableId);
         HistoryCache.Position cached = cache.position().orElse(null);
@@ -124,7 +129,7 @@ final class History {
             if (cached != null && created.isEmpty()) {
                 throw wentBack(at);
             }
-            return created.map(id -> advance(new Position(at.name(), at.table(), id, 0)))
+            return created.map(id -> advance(new Position(at.name(), at.table(), id, 0, false)))
                     .orElse(at);
         }
         Dialect sql = warehouse.dialect();
@@ -133,52 +138,49 @@ final class History {
         String query = "SELECT * FROM " + sql.name(workTable(TABLE))
                 + " WHERE (table_name = " + sql.literal(at.name().toString()) + " OR table_id = " + sql.literal(tableId)
                 + ") AND (batch > " + from + " OR batch = " + from + " AND ordinal = 1) ORDER BY batch, ordinal";
-        return at.endingAt(warehouse.query(query, rows -> readInto(cache, cached, at, rows)));
+        return warehouse.query(query, rows -> readInto(cache, cached, at, rows));
     }
 
-    private long lastBatchByName(Position at) {
+    private Position endByName(Position at) {
         Dialect sql = warehouse.dialect();
         return warehouse.query(
-                "SELECT max(batch) FROM " + sql.name(workTable(TABLE)) + " WHERE table_name = "
-                        + sql.literal(at.name().toString()),
-                rows -> rows.next() ? rows.getLong(1) : 0);
+                "SELECT batch, action FROM " + sql.name(workTable(TABLE)) + " WHERE table_name = "
+                        + sql.literal(at.name().toString()) + " ORDER BY batch DESC LIMIT 1",
+                rows -> rows.next() ? at.endingAt(rows.getLong(1), Action.of(rows.getString(2))) : at);
     }
 
-    private long readInto(HistoryCache cache, HistoryCache.@Nullable Position cached, Position at, ResultSet rows)
+    private Position readInto(HistoryCache cache, HistoryCache.@Nullable Position cached, Position at, ResultSet rows)
             throws SQLException {
-        HistoryCache.Position current = cached;
         boolean confirmed = cached == null;
-        List<LoadedFile> loaded = new ArrayList<>();
-        List<String> forgotten = new ArrayList<>();
+        Position end = at;
+        RecordedBatch current = null;
         while (rows.next()) {
             ManifestFormat.requireReadable(rows.getLong("format_version"), "rows of " + workTable(TABLE));
             HistoryCache.Position batch = new HistoryCache.Position(rows.getLong("batch"), rows.getString("batch_id"));
+            Action action = Action.of(rows.getString("action"));
+            end = at.endingAt(batch.batch(), action);
             if (cached != null && batch.batch() == cached.batch()) {
                 confirmed |= batch.equals(cached);
                 continue;
             } else if (!confirmed) {
                 break;
-            } else if (current != null && batch.batch() != current.batch()) {
-                cache.advance(current, loaded, forgotten);
-                loaded.clear();
-                forgotten.clear();
+            } else if (current == null || batch.batch() != current.position().batch()) {
+                if (current != null) {
+                    current.addTo(cache);
+                }
+                current = new RecordedBatch(batch, action);
             }
-            current = batch;
             // Rows of a dropped table of this name count for the numbering alone.
-            String outcome = rows.getString("table_id").equals(at.tableId()) ? rows.getString("outcome") : "";
-            if (outcome.equals(Outcome.LOADED.stored())) {
-                loaded.add(LoadedFile.of(rows));
-            } else if (outcome.equals(Outcome.FORGOTTEN.stored())) {
-                forgotten.add(rows.getString("address"));
+            if (rows.getString("table_id").equals(at.tableId())) {
+                current.read(rows);
             }
         }
         if (!confirmed) {
             throw wentBack(at);
-        } else if (current == null) {
-            return 0;
+        } else if (current != null) {
+            current.addTo(cache);
         }
-        cache.advance(current, loaded, forgotten);
-        return current.batch();
+        return end;
     }
 
     private Failure wentBack(Position at) {
@@ -198,9 +200,9 @@ final class History {
         List<Column> columns = Stream.concat(ManifestFormat.FIELDS.stream(), Stream.of(OUTCOME, RECORDED_AT))
                 .toList();
         TableName name = workTable(TABLE);
-        Tables.create(warehouse, name, columns, createSchema);
+        Tables.create(warehouse, name, columns, null, createSchema);
         // The batch stays as it was read: the check after sealing notices whoever has got ahead since.
-        return new Position(at.name(), at.table(), warehouse.tableId(name).orElseThrow(), at.batch());
+        return new Position(at.name(), at.table(), warehouse.tableId(name).orElseThrow(), at.batch(), false);
     }
 
     /** Copies the manifest into history. COPY loads a path once, so a batch has one outcome, whoever records it. */
@@ -229,11 +231,43 @@ final class History {
         }
     }
 
+    /** Whether any load has ever recorded files for this very table. */
+    boolean knowsTable(Position at) {
+        String tableId = Objects.requireNonNull(at.tableId());
+        return !services.ledger().history(tableId).isEmpty()
+                || !addresses(at, "outcome <> '" + Outcome.ABANDONED.stored() + "' LIMIT 1")
+                        .isEmpty();
+    }
+
+    /** Those of the addresses that any batch of this table has named, whatever became of it. */
+    Set<String> seenOf(Position at, List<String> candidates) {
+        return addresses(at, "address IN (" + warehouse.dialect().literals(candidates) + ")");
+    }
+
+    private Set<String> addresses(Position at, String filter) {
+        String tableId = at.tableId();
+        if (tableId == null || at.historyId() == null) {
+            return Set.of();
+        }
+        Dialect sql = warehouse.dialect();
+        return warehouse.query(
+                "SELECT address FROM " + sql.name(workTable(TABLE)) + " WHERE table_id = " + sql.literal(tableId)
+                        + " AND " + filter,
+                rows -> {
+                    Set<String> found = new HashSet<>();
+                    while (rows.next()) {
+                        found.add(rows.getString(1));
+                    }
+                    return found;
+                });
+    }
+
     /** Whether the ledger shows this batch's files as loaded by it. */
     boolean showsLoaded(Position at, Manifest manifest) {
         return Optional.ofNullable(at.tableId())
-                .flatMap(id ->
-                        services.ledger().history(id).file(manifest.addresses().get(0)))
+                .flatMap(id -> services.ledger()
+                        .history(id)
+                        .file(manifest.draft().files().get(0).address()))
                 .filter(file -> file.batchId().equals(manifest.id()))
                 .isPresent();
     }

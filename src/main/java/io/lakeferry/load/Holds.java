@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The files of one run's listing that do not load: failed, skipped, without rows, or still being written. */
@@ -26,7 +27,8 @@ final class Holds {
     private final HeldFile.Origin origin;
     private final Map<String, HeldFile> held = new HashMap<>();
     private final Map<String, FailedFile> failed = new LinkedHashMap<>();
-    private final List<String> waiting;
+    private final List<String> changing = new ArrayList<>();
+    private int heldBack;
 
     Holds(Load load, TargetLedger ledger, Source.Listing listing) {
         this.load = load;
@@ -37,7 +39,10 @@ final class Holds {
                 load.source().description(),
                 load.recipe(),
                 load.options().digest());
-        this.waiting = new ArrayList<>(listing.waiting());
+    }
+
+    Source.Listing listing() {
+        return listing;
     }
 
     /**
@@ -47,6 +52,7 @@ final class Holds {
     List<SourceFile> unknownFiles(Map<String, String> loadedStamps) {
         held.clear();
         failed.clear();
+        heldBack = 0;
         ledger.held().forEach(file -> held.put(file.address(), file));
         if (load.source().listsEverything() && !held.isEmpty()) {
             releaseGoneFiles();
@@ -76,7 +82,9 @@ final class Holds {
     }
 
     private void releaseGoneFiles() {
-        Set<String> listed = listing.ready().stream().map(SourceFile::address).collect(Collectors.toSet());
+        Set<String> listed = Stream.concat(listing.ready().stream(), listing.unsettled().stream())
+                .map(SourceFile::address)
+                .collect(Collectors.toSet());
         // A skip outlasts its file, which may only be away for a moment.
         release(held.values().stream()
                 .filter(hold -> hold.state() != State.SKIPPED)
@@ -87,8 +95,40 @@ final class Holds {
 
     /** Whether the file failed as it is now. */
     boolean failedBefore(SourceFile file) {
+        return wasStuck(file) && holdOf(file).isPresent();
+    }
+
+    /** Whether a file of this address has failed. */
+    boolean wasStuck(SourceFile file) {
         HeldFile hold = held.get(file.address());
-        return hold != null && hold.isStuck() && hold.stamp().equals(file.stamp());
+        return hold != null && hold.isStuck();
+    }
+
+    /** Whether a file that has failed is being written again. */
+    boolean awaitsCorrection() {
+        return listing.unsettled().stream().anyMatch(this::wasStuck);
+    }
+
+    boolean hasFailures() {
+        return !failed.isEmpty();
+    }
+
+    boolean isWithoutRows(SourceFile file) {
+        return holdOf(file).filter(hold -> hold.state() == State.WITHOUT_ROWS).isPresent();
+    }
+
+    /** The listed files, but for those that are skipped as they are now. */
+    List<SourceFile> unskipped() {
+        return listing.ready().stream()
+                .filter(file -> holdOf(file)
+                        .filter(hold -> hold.state() == State.SKIPPED)
+                        .isEmpty())
+                .toList();
+    }
+
+    private Optional<HeldFile> holdOf(SourceFile file) {
+        return Optional.ofNullable(held.get(file.address()))
+                .filter(hold -> hold.stamp().equals(file.stamp()));
     }
 
     Optional<HeldFile> skipped(SourceFile file) {
@@ -101,22 +141,50 @@ final class Holds {
         hold(file, State.FAILED, sha256, reason);
     }
 
+    void withoutRows(SourceFile file, @Nullable String sha256) {
+        hold(file, State.WITHOUT_ROWS, sha256, "");
+    }
+
+    /** These wait for a file before them. */
+    void holdBack(List<SourceFile> files) {
+        heldBack += files.size();
+    }
+
     void hold(SourceFile file, State state, @Nullable String sha256, String reason) {
         // Nobody can come back to a message without a name.
         if (!file.isAnonymous()) {
-            HeldFile hold = new HeldFile(file.address(), state, origin, file.stamp(), file.size(), sha256, reason);
+            HeldFile hold = new HeldFile(
+                    file.address(),
+                    state,
+                    origin,
+                    file.stamp(),
+                    sha256 == null ? file.size() : file.contentSize(),
+                    sha256,
+                    reason);
             held.put(file.address(), hold);
             ledger.hold(hold);
         }
     }
 
     void changedWhileRead(SourceFile file) {
+        changed(file.address(), file.name());
+    }
+
+    void sourceChanged() {
+        changed(origin.source(), origin.source());
+    }
+
+    private void changed(String address, String name) {
         if (load.isByHand() || !load.source().listsEverything()) {
             // Success would tell the user, or a stock source, that the file is done with.
-            String reason = file.name() + " changed while it was read. Load it again once it is complete.";
-            failed.put(file.address(), new FailedFile(file.address(), reason, List.of()));
+            failed.put(
+                    address,
+                    new FailedFile(
+                            address,
+                            name + " changed while it was read. Load it again once it is complete.",
+                            List.of()));
         } else {
-            waiting.add(file.name());
+            changing.add(name);
         }
     }
 
@@ -127,14 +195,22 @@ final class Holds {
     }
 
     List<FailedFile> failed() {
-        return List.copyOf(failed.values());
+        String consequence = load.options().action().replacesTable()
+                ? " The table is left as it was."
+                : heldBack == 0
+                        ? ""
+                        : " To keep their order, the merge holds back " + Words.count(heldBack, "later file")
+                                + " until it is mended or skipped.";
+        return failed.values().stream()
+                .map(file -> new FailedFile(file.address(), file.message() + consequence, file.badRows()))
+                .toList();
     }
 
     boolean hasUnsettled() {
-        return waiting.size() > listing.temporary().size();
+        return !changing.isEmpty() || !listing.unsettled().isEmpty();
     }
 
     List<String> waiting() {
-        return List.copyOf(waiting);
+        return Stream.concat(listing.waiting().stream(), changing.stream()).toList();
     }
 }

@@ -1,8 +1,11 @@
 package io.lakeferry.load;
 
+import io.lakeferry.failure.Failure;
 import io.lakeferry.failure.UsageFailure;
 import io.lakeferry.read.ReadOptions;
 import io.lakeferry.settings.Options;
+import io.lakeferry.source.Source;
+import io.lakeferry.table.Table;
 import io.lakeferry.warehouse.Copy;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
@@ -10,19 +13,30 @@ import java.util.TreeMap;
 import java.util.UUID;
 import org.apache.camel.spi.UriParam;
 import org.apache.camel.spi.UriParams;
+import org.jspecify.annotations.Nullable;
 
 /** The options of {@code lakeferry:}. */
 @UriParams
 public final class LoadOptions {
     enum Mode {
-        APPEND
+        APPEND,
+        REPLACE,
+        REPLACE_ON_NEW_DATA,
+        MERGE
+    }
+
+    enum SchemaChange {
+        OWN,
+        EVOLVE,
+        FAIL
     }
 
     enum OnResend {
         FAIL,
         APPEND,
         APPEND_NEW,
-        SKIP
+        SKIP,
+        REPLACE
     }
 
     enum StageAs {
@@ -41,14 +55,38 @@ public final class LoadOptions {
         XML
     }
 
-    @UriParam(defaultValue = "append", description = "How rows reach the table: `append`.")
-    Mode mode = Mode.APPEND;
+    @UriParam(
+            defaultValue = "append",
+            description =
+                    "How rows reach the table: `append`; `replace`, which mirrors all that the source holds; `replace_on_new_data`, where the new files replace it; or `merge`.")
+    private Mode mode = Mode.APPEND;
+
+    @UriParam
+    final MergeOptions merging = new MergeOptions();
+
+    @UriParam(
+            description =
+                    "In the replace modes: the greatest share of its rows that the table may lose, such as `50%`.")
+    @Nullable
+    Share maxShrink;
+
+    @UriParam(
+            defaultValue = "own",
+            description =
+                    "Which tables gain columns and wider types: `own`, those that Lakeferry created; `evolve`, any; `fail`, none.")
+    private SchemaChange schemaChange = SchemaChange.OWN;
+
+    @UriParam(
+            description =
+                    "A timestamp, date or epoch column by which a new table is clustered. Unless set, `_loaded_at`.")
+    @Nullable
+    String timeColumn;
 
     @UriParam(
             defaultValue = "fail",
             description =
-                    "What to do with a loaded file that was rewritten, or with loaded rows under another name:"
-                            + " `fail`; `append` all its rows; `append_new`, which leaves out the rows that came under another name; or `skip` it.")
+                    "In append mode: what to do with a loaded file that was rewritten, or with loaded rows under another name:"
+                            + " `fail`; `append` all its rows; `append_new`, which leaves out the rows that came under another name; `skip` it; or, for a rewritten file, `replace` its own rows.")
     OnResend onResend = OnResend.FAIL;
 
     @UriParam(defaultValue = "true", description = "Whether a missing table is created.")
@@ -87,6 +125,10 @@ public final class LoadOptions {
         LoadOptions options = Options.bind(new LoadOptions(), values);
         options.reading.validate();
         values.keySet().forEach(options::requireEffect);
+        values.keySet().forEach(options::requireMode);
+        if (options.mode == Mode.MERGE) {
+            options.merging.requireKey();
+        }
         if (options.copyOptions.containsKey("force")
                 || options.formatOptions.containsKey("ignoreMissingFiles")
                 || options.formatOptions.containsKey("ignoreCorruptFiles")) {
@@ -104,14 +146,52 @@ public final class LoadOptions {
                 && Options.find(Options.of(reading), key).isPresent()) {
             throw new UsageFailure(key + " has no effect with stageAs=original, where the warehouse reads the file."
                     + " Use formatOptions, as in formatOptions.header=true.");
+        } else if (stageAs == StageAs.ORIGINAL && (mode == Mode.MERGE || key.matches("schemaChange|timeColumn"))) {
+            throw new UsageFailure((mode == Mode.MERGE ? "mode=merge" : key)
+                    + " needs Lakeferry to read the rows. Leave out stageAs=original.");
         } else if (stageAs != StageAs.ORIGINAL && key.matches("fileFormat|(formatOptions|copyOptions)\\..*")) {
             throw new UsageFailure(key + " has an effect only with stageAs=original.");
         }
     }
 
+    private void requireMode(String key) {
+        String modes = null;
+        if (Options.find(Options.of(merging), key).isPresent() && mode != Mode.MERGE) {
+            modes = "mode=merge";
+        } else if (key.equals("maxShrink") && !action().replacesTable()) {
+            modes = "mode=replace or replace_on_new_data";
+        } else if (key.equals("onResend") && mode != Mode.APPEND) {
+            modes = "mode=append. The other modes read a changed file whole";
+        }
+        if (modes != null) {
+            throw new UsageFailure(key + " has an effect only with " + modes + ".");
+        }
+    }
+
     /** Whether the messages of a stock source may load together. In the replace modes each stands alone. */
     boolean sharesBatches() {
-        return mode == Mode.APPEND;
+        return !action().replacesTable();
+    }
+
+    Action action() {
+        return Action.valueOf(mode.name());
+    }
+
+    boolean mayChange(Table table) {
+        return schemaChange == SchemaChange.EVOLVE || (schemaChange == SchemaChange.OWN && table.isOwn());
+    }
+
+    /** A mirror of nothing would be an empty table, which is never what a missing delivery means. */
+    void requireFit(Source source, Source.Listing listing) {
+        if (mode == Mode.REPLACE && source.takesFilesAway()) {
+            throw new UsageFailure(
+                    "mode=replace mirrors the files that the source holds, so afterLoad must keep them. To have each delivery replace the table, use mode=replace_on_new_data.");
+        } else if (mode == Mode.REPLACE
+                && listing.ready().isEmpty()
+                && listing.unsettled().isEmpty()) {
+            throw new Failure(source.description()
+                    + " holds no file, so the table is left as it was. To empty it, send a file with only its header.");
+        }
     }
 
     /** Differs when the options do. */
@@ -119,7 +199,7 @@ public final class LoadOptions {
         return digest;
     }
 
-    Copy.AsGiven asGiven(boolean tableHasColumns) {
+    Copy.AsGiven asGiven(@Nullable Table table, boolean inPlace) {
         Map<String, String> format = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         if (fileFormat == FileFormat.CSV) {
             // Databricks' own defaults read every file by the first one's header, and keep doubled quotes doubled.
@@ -131,9 +211,9 @@ public final class LoadOptions {
         }
         format.putAll(formatOptions);
         Map<String, String> copy = new TreeMap<>(copyOptions);
-        if (!tableHasColumns) {
+        if (table == null || table.dataColumns().isEmpty()) {
             copy.put("mergeSchema", "true");
         }
-        return new Copy.AsGiven(fileFormat.name(), format, copy);
+        return new Copy.AsGiven(fileFormat.name(), format, copy, inPlace);
     }
 }

@@ -58,11 +58,14 @@ public final class Loader {
         LoadReport run() {
             // Step 1: if the ledger knows every listed file, the warehouse is left asleep.
             Holds holds = new Holds(load, ledger, list());
-            FileWork work = new FileWork(services, load, ledger, holds);
+            RunContext context = new RunContext(services, load, history, holds);
+            SourceWork work = SourceWork.of(context);
+            Acknowledgement acknowledgement = new Acknowledgement(context);
             TargetLedger.State state = ledger.state();
             if (!load.isByHand()
                     && state.finished()
-                    && work.unknownFiles(state.tableId()).isEmpty()) {
+                    && work.isIdle(state.tableId())
+                    && !acknowledgement.isDue(state.tableId())) {
                 if (runs.lastBrokeOff(ledger, load.id())) {
                     // The source is back, or another run has done the work.
                     runs.end(begin(), Run.State.OK, Totals.NONE, null);
@@ -78,6 +81,7 @@ public final class Loader {
             CommitOrder order = new CommitOrder(services, history, load.options());
             try {
                 order.run(work);
+                acknowledgement.send(ledger.state().tableId());
             } catch (RuntimeException failure) {
                 if (order.totals().files() > 0) {
                     services.operator().finished(report(holds, order.totals()));
@@ -92,7 +96,9 @@ public final class Loader {
 
         private Source.Listing list() {
             try {
-                return load.source().list();
+                Source.Listing listing = load.source().list();
+                load.options().requireFit(load.source(), listing);
+                return listing;
             } catch (Failure failure) {
                 // A mistyped path is told to whoever typed it, and is nothing to retry.
                 throw load.isByHand() ? failure : logged(this::begin, Totals.NONE, failure);

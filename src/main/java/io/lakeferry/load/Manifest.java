@@ -1,18 +1,19 @@
 package io.lakeferry.load;
 
-import io.lakeferry.ledger.Totals;
-import io.lakeferry.table.Column;
+import io.lakeferry.source.SourceFile;
+import io.lakeferry.table.ColumnChange;
 import io.lakeferry.table.Lineage;
 import io.lakeferry.table.Table;
 import io.lakeferry.table.TableName;
 import io.lakeferry.warehouse.Copy;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A sealed batch: all that any process needs to finish it.
  *
  * @param lineage the columns of the table that Lakeferry fills
+ * @param alters whether the table must first gain or widen some of the draft's columns
  * @param versionBefore the table's version before the batch, from which to look for its commit
  */
 record Manifest(
@@ -22,12 +23,8 @@ record Manifest(
         String id,
         Draft draft,
         List<Lineage> lineage,
+        boolean alters,
         long versionBefore) {
-    enum Action {
-        APPEND,
-        FORGET
-    }
-
     /** One source file. Its records and rows are {@link Copy#UNCOUNTED} if it was staged as it is; of Parquet, its records. */
     record File(
             String address,
@@ -38,53 +35,38 @@ record Manifest(
             long records,
             String rowsHash,
             long rows,
-            long rejected) {}
+            long rejected) {
+        /** A file of which only the listing is known. */
+        static File unread(SourceFile file, long rows) {
+            return new File(file.address(), file.stamp(), file.size(), "", "", Copy.UNCOUNTED, "", rows, 0);
+        }
+    }
 
     static Manifest of(Position at, Table table, String id, Draft draft, long versionBefore) {
-        return new Manifest(at.name(), table.id(), at.next(), id, draft, table.lineage(), versionBefore);
+        boolean alters = !ColumnChange.toTake(table, draft.columns()).isEmpty();
+        return new Manifest(at.name(), table.id(), at.next(), id, draft, table.lineage(), alters, versionBefore);
     }
 
     /** The same batch for a table that has taken this name, and all of whose commits came after the sealing. */
     Manifest forNewTable(String newId) {
-        return new Manifest(table, newId, batch, id, draft, lineage, -1);
+        return new Manifest(table, newId, batch, id, draft, lineage, alters, -1);
     }
 
-    Cargo cargo() {
-        return draft.cargo();
+    Action action() {
+        return draft.action();
     }
 
-    Totals totals() {
-        return draft.files().stream()
-                .map(file -> new Totals(1, Math.max(file.rows(), 0), file.rejected(), file.size()))
-                .reduce(Totals.NONE, Totals::plus);
+    /** The table as far as the batch fills it. */
+    Table filled() {
+        return new Table(
+                table,
+                tableId,
+                Stream.concat(draft.columns().stream(), lineage.stream().map(Lineage::column))
+                        .toList());
     }
 
-    List<String> addresses() {
-        return draft.files().stream().map(File::address).toList();
-    }
-
-    /** The copy into the target. */
+    /** The copy that appends the batch to its target. */
     Copy copy() {
-        Copy.AsGiven asGiven = cargo().asGiven();
-        List<Column> columns = cargo().columns();
-        List<Copy.Fill> fills = new ArrayList<>();
-        for (int i = 0; i < columns.size(); i++) {
-            Copy.Value field =
-                    cargo().isParquet() ? new Copy.Named(cargo().parquetFields().get(i)) : new Copy.Field(i + 1);
-            fills.add(new Copy.Fill(columns.get(i), field));
-        }
-        Copy.Format format = asGiven != null
-                ? asGiven
-                : cargo().isParquet() ? new Copy.Parquet() : new Copy.Staged(columns.size() + 1);
-        for (Lineage column : lineage) {
-            Copy.Value value = switch (column) {
-                case SOURCE_FILE ->
-                    format instanceof Copy.Staged ? new Copy.ByOrdinal(addresses()) : new Copy.ByPart(addresses());
-                case BATCH_ID -> new Copy.Constant(id);
-                case LOADED_AT -> new Copy.Now();
-            };
-            fills.add(new Copy.Fill(column.column(), value));
-        }
-        return new Copy(table, id, cargo().parts(), format, fills, asGiven == null ? totals().rows() : Copy.UNCOUNTED);
+        return draft.shipments().get(0).copy(filled(), id, false);
     }
 }

@@ -4,18 +4,12 @@ import io.lakeferry.failure.Failure;
 import io.lakeferry.read.StagedCsv;
 import io.lakeferry.table.Column;
 import io.lakeferry.table.ColumnType;
-import io.lakeferry.table.Lineage;
 import io.lakeferry.table.TableName;
 import io.lakeferry.warehouse.Copy;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import org.apache.camel.util.json.DeserializationException;
-import org.apache.camel.util.json.JsonObject;
-import org.apache.camel.util.json.Jsoner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +28,7 @@ final class ManifestFormat {
             new Column("batch", ColumnType.BIGINT),
             new Column("batch_id", ColumnType.STRING),
             new Column("load_id", ColumnType.STRING),
+            new Column("action", ColumnType.STRING),
             new Column("ordinal", ColumnType.INT),
             new Column("address", ColumnType.STRING),
             new Column("stamp", ColumnType.STRING),
@@ -57,6 +52,7 @@ final class ManifestFormat {
                     Long.toString(manifest.batch()),
                     manifest.id(),
                     manifest.draft().loadId(),
+                    manifest.action().stored(),
                     Integer.toString(records.size() + 1),
                     file.address(),
                     file.stamp(),
@@ -67,7 +63,7 @@ final class ManifestFormat {
             record.add(file.rowsHash());
             record.add(count(file.rows()));
             record.add(count(file.rejected()));
-            record.add(records.isEmpty() ? plan(manifest) : null);
+            record.add(records.isEmpty() ? PlanFormat.write(manifest) : null);
             records.add(record);
         }
         return StagedCsv.write(records);
@@ -77,51 +73,29 @@ final class ManifestFormat {
         return number == Copy.UNCOUNTED ? null : Long.toString(number);
     }
 
-    private static String plan(Manifest manifest) {
-        Cargo cargo = manifest.cargo();
-        JsonObject plan = new JsonObject();
-        plan.put("action", manifest.draft().action().name());
-        plan.put("files", manifest.draft().files().size());
-        plan.put("versionBefore", manifest.versionBefore());
-        plan.put("parts", cargo.parts());
-        plan.put("rejectParts", cargo.rejectParts());
-        plan.put("columns", cargo.columns().stream().map(Column::name).toList());
-        plan.put("types", cargo.columns().stream().map(c -> c.type().name()).toList());
-        plan.put("lineage", manifest.lineage().stream().map(Lineage::name).toList());
-        if (cargo.isParquet()) {
-            plan.put("parquetFields", cargo.parquetFields());
-        }
-        Copy.AsGiven asGiven = cargo.asGiven();
-        if (asGiven != null) {
-            plan.put("fileFormat", asGiven.fileFormat());
-            plan.put("formatOptions", asGiven.formatOptions());
-            plan.put("copyOptions", asGiven.copyOptions());
-        }
-        return plan.toJson();
-    }
-
     static Manifest read(String name, byte[] stored) {
         try {
             List<Fields> records =
                     StagedCsv.parse(stored).stream().map(Fields::new).toList();
             Fields first = records.get(0);
             requireReadable(first.number("format_version"), "the manifest " + name);
-            JsonObject plan = (JsonObject) Jsoner.deserialize(first.values().get(FIELDS.size()));
-            if (plan.getInteger("files") != records.size()) {
-                throw new IllegalArgumentException("it is cut short");
-            }
+            PlanFormat plan =
+                    PlanFormat.parse(Objects.requireNonNull(first.values().get(FIELDS.size())));
+            List<Manifest.File> files = records.stream().map(Fields::file).toList();
             return new Manifest(
                     TableName.parse(first.text("table_name")),
                     first.text("table_id"),
                     first.number("batch"),
                     first.text("batch_id"),
                     new Draft(
-                            Manifest.Action.valueOf(plan.getString("action")),
+                            Action.of(first.text("action")),
                             first.text("load_id"),
-                            records.stream().map(Fields::file).toList(),
-                            cargo(plan)),
-                    texts(plan, "lineage").stream().map(Lineage::valueOf).toList(),
-                    plan.getLong("versionBefore"));
+                            plan.shipments(files),
+                            plan.columns(),
+                            plan.merge()),
+                    plan.lineage(),
+                    plan.alters(),
+                    plan.versionBefore());
         } catch (Failure newer) {
             throw newer;
         } catch (DeserializationException | RuntimeException damaged) {
@@ -136,44 +110,6 @@ final class ManifestFormat {
         if (version > VERSION) {
             throw new Failure("A newer Lakeferry wrote " + what + " (format " + version + "). Upgrade this one.");
         }
-    }
-
-    private static Cargo cargo(JsonObject plan) {
-        List<String> names = texts(plan, "columns");
-        List<String> types = texts(plan, "types");
-        List<Column> columns = new ArrayList<>();
-        for (int i = 0; i < names.size(); i++) {
-            columns.add(new Column(names.get(i), type(types.get(i))));
-        }
-        Copy.AsGiven asGiven = plan.containsKey("fileFormat")
-                ? new Copy.AsGiven(
-                        keyword(plan.getString("fileFormat")),
-                        options(plan, "formatOptions"),
-                        options(plan, "copyOptions"))
-                : null;
-        List<String> parquetFields = plan.containsKey("parquetFields") ? texts(plan, "parquetFields") : List.of();
-        return new Cargo(texts(plan, "parts"), texts(plan, "rejectParts"), columns, asGiven, parquetFields);
-    }
-
-    private static ColumnType type(String text) {
-        ColumnType type = ColumnType.parse(text);
-        return type.isKnown() ? type : ColumnType.other(keyword(text));
-    }
-
-    /** These enter SQL unquoted, and the right to write to the stage must not be the right to run SQL. */
-    private static String keyword(String text) {
-        if (!text.matches("\\w+(\\([\\d,]+\\))?")) {
-            throw new IllegalArgumentException("not a type or format");
-        }
-        return text;
-    }
-
-    private static List<String> texts(JsonObject plan, String key) {
-        return List.copyOf(plan.<Collection<String>>getCollection(key));
-    }
-
-    private static Map<String, String> options(JsonObject plan, String key) {
-        return new TreeMap<>(plan.<Map<String, String>>getMap(key));
     }
 
     private record Fields(List<@Nullable String> values) {

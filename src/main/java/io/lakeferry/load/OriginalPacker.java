@@ -1,6 +1,5 @@
 package io.lakeferry.load;
 
-import io.lakeferry.failure.Causes;
 import io.lakeferry.read.BadFile;
 import io.lakeferry.read.FileResult;
 import io.lakeferry.read.Input;
@@ -37,11 +36,7 @@ final class OriginalPacker implements Packer {
     @Override
     public Optional<FileResult> read(Input input, int ordinal, @Nullable RowsDigest alreadyLoaded) {
         Matcher extension = EXTENSION.matcher(input.name().toLowerCase(Locale.ROOT));
-        try {
-            current = uploads.newPart(extension.find() ? extension.group() : "");
-        } catch (IOException unwritable) {
-            throw uploads.cannotWrite(unwritable);
-        }
+        current = uploads.newPart(extension.find() ? extension.group() : "");
         try (InputStream in = input.open()) {
             long size = in.transferTo(new ProxyOutputStream(current.out()) {
                 @Override
@@ -52,18 +47,14 @@ final class OriginalPacker implements Packer {
             long rows = size == 0 ? 0 : Copy.UNCOUNTED;
             return Optional.of(new FileResult(rows, 0, new RowsDigest(rows, ""), List.of(), List.of(), Map.of()));
         } catch (IOException unreadable) {
-            throw new BadFile(input.name() + " cannot be read: " + Causes.explain(unreadable) + ".");
+            throw BadFile.unreadable(input.name(), unreadable);
         }
     }
 
     @Override
     public void keepFile() {
         Uploads.Part part = Objects.requireNonNull(current);
-        try {
-            uploads.send(part);
-        } catch (IOException unwritable) {
-            throw uploads.cannotWrite(unwritable);
-        }
+        uploads.send(part);
         parts.add(part.name());
         current = null;
     }

@@ -1,6 +1,5 @@
 package io.lakeferry.load;
 
-import io.lakeferry.failure.Causes;
 import io.lakeferry.read.BadFile;
 import io.lakeferry.read.FileResult;
 import io.lakeferry.read.FirstRejects;
@@ -70,7 +69,7 @@ final class ParquetPacker implements Packer {
                 InputStream in = new ProxyInputStream(input.open()) {
                     @Override
                     protected void handleIOException(IOException unreadable) {
-                        throw new BadFile(input.name() + " cannot be read: " + Causes.explain(unreadable) + ".");
+                        throw BadFile.unreadable(input.name(), unreadable);
                     }
                 }) {
             IOUtils.copy(in, out, BUFFER_BYTES);

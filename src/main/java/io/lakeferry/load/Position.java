@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param batch the last batch in history, or 0. Numbers go on across a DROP, so no manifest's name is used twice.
  */
 record Position(
-        TableName name, @Nullable Table table, @Nullable String historyId, long batch) {
+        TableName name, @Nullable Table table, @Nullable String historyId, long batch, boolean lastUsedScratch) {
     @Nullable
     String tableId() {
         return table == null ? null : table.id();
@@ -26,7 +26,7 @@ record Position(
         return new BlobNames(name, String.valueOf(historyId));
     }
 
-    Position endingAt(long last) {
-        return new Position(name, table, historyId, last);
+    Position endingAt(long last, Action action) {
+        return new Position(name, table, historyId, last, action.usesScratch());
     }
 }

@@ -26,7 +26,7 @@ public record Probe(LoadServices services) {
     public Finding lookAt(TableName target, LoadOptions options) {
         TableName name = services.warehouse().resolve(target);
         Optional<Table> table = services.warehouse().describe(name);
-        Tables.requireCreatable(new Position(name, table.orElse(null), null, 0), options);
+        Tables.requireCreatable(new Position(name, table.orElse(null), null, 0, false), options);
         return Finding.ok(
                 table.map(found -> name + " has " + Words.count(found.columns().size(), "column"))
                         .orElse(name + " does not exist yet; the first load creates it"));
@@ -40,7 +40,7 @@ public record Probe(LoadServices services) {
 
     /** Uploads, lists and deletes a part. */
     public Finding tryStage() {
-        Position at = new Position(TableName.parse(uniqueName()), null, null, 0);
+        Position at = new Position(TableName.parse(uniqueName()), null, null, 0, false);
         List<String> parts = stage(at);
         boolean listed = services.stage().list(at.blobs().prefix()).containsAll(parts);
         services.stageRoutes().delete(parts);
@@ -57,7 +57,7 @@ public record Probe(LoadServices services) {
         Warehouse warehouse = services.warehouse();
         TableName table = new History(services, target).workTable(uniqueName());
         try {
-            Tables.create(warehouse, table, List.of(COLUMN), false);
+            Tables.create(warehouse, table, List.of(COLUMN), null, false);
         } catch (WarehouseFailure failure) {
             if (failure.kind() == WarehouseFailure.Kind.MISSING_SCHEMA && options.createSchema) {
                 return Finding.warning("No COPY was tried, since only the first load creates " + workSchema(target));
@@ -66,7 +66,7 @@ public record Probe(LoadServices services) {
         }
         List<String> parts = new ArrayList<>();
         try {
-            parts.addAll(stage(new Position(table, null, null, 0)));
+            parts.addAll(stage(new Position(table, null, null, 0, false)));
             Copy.Fill fill = new Copy.Fill(COLUMN, new Copy.Field(0));
             long rows = services.copyRoute().run(new Copy(table, "probe", parts, new Copy.Staged(1), List.of(fill), 1));
             if (rows != 1) {
@@ -74,8 +74,8 @@ public record Probe(LoadServices services) {
             }
             return Finding.ok("The warehouse read a staged probe into " + workSchema(target));
         } finally {
-            new Cleanup(services).discard(parts);
-            warehouse.execute("DROP TABLE IF EXISTS " + warehouse.dialect().name(table), rows -> true);
+            Cleanup.discard(services, parts);
+            warehouse.drop(table);
         }
     }
 

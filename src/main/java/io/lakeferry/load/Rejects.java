@@ -20,47 +20,70 @@ record Rejects(LoadServices services, History history, Manifest manifest) {
 
     /** Creates the table, or makes sure that the one of that name can take the rows. */
     void ensureTable() {
-        if (manifest.cargo().rejectParts().isEmpty()) {
+        if (copies().isEmpty()) {
             return;
         }
-        Copy copy = asCopy();
+        Copy copy = copies().get(0);
         List<Column> columns = copy.fills().stream().map(Copy.Fill::column).toList();
         Optional<Table> existing = services.warehouse().describe(copy.table());
         if (existing.isEmpty()) {
-            Tables.create(services.warehouse(), copy.table(), columns, false);
+            Tables.create(services.warehouse(), copy.table(), columns, null, false);
         } else if (!existing.get().columns().containsAll(columns)) {
             throw new Failure(copy.table() + " is where rejected rows go, but it has other columns. Rename it.");
         }
     }
 
     void copy() {
-        if (manifest.cargo().rejectParts().isEmpty()) {
+        List<String> problems =
+                copies().stream().flatMap(copy -> problemOf(copy).stream()).toList();
+        if (problems.isEmpty()) {
             return;
         }
-        ensureTable();
-        Copy copy = asCopy();
-        String problem = "COPY reported another count.";
+        Copy first = copies().get(0);
+        Copy all = new Copy(
+                first.table(),
+                first.batchId(),
+                first.parts(),
+                first.format(),
+                first.fills(),
+                manifest.draft().totals().rejected());
+        // The good rows are in, so the batch must reach history. The rejected ones are still in their files.
+        if (services.warehouse().evidence(all, 0) != Evidence.LANDED) {
+            LOG.warn("{} lacks rejected rows of batch {}. {}", all.table(), manifest.id(), problems.get(0));
+        }
+    }
+
+    private Optional<String> problemOf(Copy copy) {
         try {
-            if (services.copyRoute().run(copy) == copy.rows()) {
-                return;
-            }
+            return run(copy) == copy.rows() ? Optional.empty() : Optional.of("COPY reported another count.");
         } catch (WarehouseFailure failure) {
             if (failure.kind() != WarehouseFailure.Kind.PART_UNREADABLE) {
                 throw new Failure(
                         "Cannot keep the rejected rows in " + copy.table() + ". " + failure.getMessage(), failure);
             }
-            problem = String.valueOf(failure.getMessage());
-        }
-        // The good rows are in, so the batch must reach history. The rejected ones are still in their files.
-        if (services.warehouse().evidence(copy, 0) != Evidence.LANDED) {
-            LOG.warn("{} lacks rejected rows of batch {}. {}", copy.table(), manifest.id(), problem);
+            return Optional.of(String.valueOf(failure.getMessage()));
         }
     }
 
-    private Copy asCopy() {
+    private long run(Copy copy) {
+        // Sealing made sure of the table, but someone may have dropped it since.
+        if (services.warehouse().tableId(copy.table()).isEmpty()) {
+            ensureTable();
+        }
+        return services.copyRoute().run(copy);
+    }
+
+    private List<Copy> copies() {
+        return manifest.draft().shipments().stream()
+                .filter(shipment -> !shipment.cargo().rejectParts().isEmpty())
+                .map(this::asCopy)
+                .toList();
+    }
+
+    private Copy asCopy(Shipment shipment) {
         TableName target = manifest.table();
         List<Copy.Fill> fills = List.of(
-                new Copy.Fill(new Column("source_file", ColumnType.STRING), new Copy.ByOrdinal(manifest.addresses())),
+                new Copy.Fill(new Column("source_file", ColumnType.STRING), new Copy.ByOrdinal(shipment.addresses())),
                 new Copy.Fill(new Column("line", ColumnType.BIGINT), new Copy.Field(1)),
                 new Copy.Fill(new Column("reason", ColumnType.STRING), new Copy.Field(2)),
                 new Copy.Fill(new Column("record", ColumnType.STRING), new Copy.Field(3)),
@@ -71,9 +94,9 @@ record Rejects(LoadServices services, History history, Manifest manifest) {
         return new Copy(
                 history.workTable(target.table() + "_rejects"),
                 manifest.id(),
-                manifest.cargo().rejectParts(),
+                shipment.cargo().rejectParts(),
                 new Copy.Staged(4),
                 fills,
-                manifest.totals().rejected());
+                shipment.totals().rejected());
     }
 }

@@ -5,7 +5,6 @@ import io.lakeferry.ledger.HeldFile;
 import io.lakeferry.ledger.LoadedFile;
 import io.lakeferry.ledger.TargetLedger;
 import io.lakeferry.table.TableName;
-import io.lakeferry.warehouse.Warehouse;
 import io.lakeferry.warehouse.WarehouseFailure;
 import java.util.List;
 import java.util.Map;
@@ -45,10 +44,7 @@ public final class Reset {
             throw new UsageFailure("There is no table " + at.name() + ", so there is nothing to reset: a dropped table"
                     + " starts afresh by itself. The status command lists the loads.");
         }
-        Warehouse warehouse = services.warehouse();
-        long rows = warehouse.query(
-                "SELECT count(*) FROM " + warehouse.dialect().name(at.name()),
-                result -> result.next() ? result.getLong(1) : 0);
+        long rows = services.warehouse().count(at.name());
         if (address != null && files(at).isEmpty()) {
             throw new UsageFailure(at.name() + " has loaded no file " + address + ".");
         }
@@ -97,7 +93,7 @@ public final class Reset {
         @Override
         public Optional<Draft> stage(Position at) {
             List<Manifest.File> entries = files(at).stream()
-                    .limit(Draft.MAX_FILES)
+                    .limit(Shipment.MAX_FILES)
                     .map(file -> new Manifest.File(
                             file.address(),
                             file.stamp(),
@@ -111,7 +107,7 @@ public final class Reset {
                     .toList();
             return entries.isEmpty()
                     ? Optional.empty()
-                    : Optional.of(new Draft(Manifest.Action.FORGET, "reset", entries, Cargo.NONE));
+                    : Optional.of(Draft.withoutRows(Action.FORGET, "reset", entries));
         }
 
         @Override

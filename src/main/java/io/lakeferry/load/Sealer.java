@@ -12,52 +12,66 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Turns a draft into the table's next batch. Whatever can be known to fail does so here, before the manifest exists. */
-record Sealer(LoadServices services, History history, boolean createSchema) {
+record Sealer(LoadServices services, History history, LoadOptions options) {
     private static final Logger LOG = LoggerFactory.getLogger(Sealer.class);
 
     /** The position has the table, also where sealing created it. */
     record Sealed(Position at, Manifest manifest) {}
 
-    /** Empty if another process was first. The parts of a draft that is certainly not sealed are deleted. */
+    /** Empty if another process was first. What belongs to a draft that is certainly not sealed is deleted. */
     Optional<Sealed> seal(Position start, Draft draft) {
+        Table planned =
+                Objects.requireNonNullElseGet(start.table(), () -> Tables.planned(start.name(), draft.columns()));
+        Manifest rehearsal = Manifest.of(start, planned, UUID.randomUUID().toString(), draft, 0);
         Optional<Sealed> prepared;
         try {
-            prepared = prepare(start, draft);
+            prepared = prepare(start, rehearsal);
         } catch (Failure failure) {
-            discard(draft);
+            discard(start, rehearsal);
             throw failure;
         }
         Optional<Sealed> sealed = prepared.filter(this::createIfAbsent);
         if (sealed.isEmpty()) {
-            discard(draft);
+            discard(start, rehearsal);
         }
         return sealed;
     }
 
-    private void discard(Draft draft) {
-        new Cleanup(services).discard(draft.cargo().blobs());
+    private void discard(Position at, Manifest unsealed) {
+        Cleanup.discard(services, unsealed.draft().blobs());
+        if (unsealed.action().usesScratch()) {
+            try {
+                services.warehouse()
+                        .drop(Scratch.of(services, history, at, unsealed).name());
+            } catch (Failure failure) {
+                LOG.debug("Left an unused scratch table for the next batch's clean-up", failure);
+            }
+        }
     }
 
-    private Optional<Sealed> prepare(Position start, Draft draft) {
-        Table planned = Objects.requireNonNullElseGet(
-                start.table(), () -> Tables.planned(start.name(), draft.cargo().columns()));
-        // Spelling the statement refuses an option or a name that the warehouse cannot take.
-        Manifest rehearsal = Manifest.of(start, planned, "", draft, 0);
-        services.warehouse().routeHeaders(rehearsal.copy());
+    private Optional<Sealed> prepare(Position start, Manifest rehearsal) {
         new Rejects(services, history, rehearsal).ensureTable();
-
-        Optional<Position> withTable = start.table() == null ? create(start, planned) : Optional.of(start);
-        return withTable.map(at -> new Sealed(at, manifest(at, draft)));
+        Draft draft = rehearse(start, rehearsal);
+        Optional<Position> withTable = start.table() == null ? create(start, draft.columns()) : Optional.of(start);
+        return withTable.map(at -> {
+            Table table = Objects.requireNonNull(at.table());
+            long version =
+                    draft.action() == Action.APPEND ? services.warehouse().version(table) : 0;
+            return new Sealed(at, Manifest.of(at, table, rehearsal.id(), draft, version));
+        });
     }
 
-    private Manifest manifest(Position at, Draft draft) {
-        Table table = Objects.requireNonNull(at.table());
-        return Manifest.of(
-                at,
-                table,
-                UUID.randomUUID().toString(),
-                draft,
-                services.warehouse().version(table));
+    private Draft rehearse(Position start, Manifest rehearsal) {
+        Draft draft = rehearsal.draft();
+        if (!draft.action().usesScratch()) {
+            // Spelling the statement refuses an option or a name that the warehouse cannot take.
+            services.warehouse().routeHeaders(rehearsal.copy());
+            return draft;
+        }
+        services.operator().progress("Copying into a scratch table", 0, 0);
+        Scratch.Filled filled = Scratch.of(services, history, start, rehearsal).fill();
+        Tables.requireNoGreatLoss(services.warehouse(), start, filled.rows(), options);
+        return draft.withColumns(filled.columns());
     }
 
     private boolean createIfAbsent(Sealed sealed) {
@@ -67,14 +81,19 @@ record Sealer(LoadServices services, History history, boolean createSchema) {
     }
 
     /** Empty if another process has made or filled the table in a way that the draft did not see. */
-    private Optional<Position> create(Position at, Table planned) {
-        Tables.create(services.warehouse(), at.name(), planned.columns(), createSchema);
+    private Optional<Position> create(Position at, List<Column> columns) {
+        Table planned = Tables.planned(at.name(), columns);
+        Tables.create(
+                services.warehouse(),
+                at.name(),
+                planned.columns(),
+                Tables.clustering(planned, options),
+                options.createSchema);
         Position now = history.catchUp();
         Table table = now.table();
-        List<Column> columns = planned.dataColumns();
         if (table == null
                 || now.batch() != at.batch()
-                || !table.dataColumns().equals(columns)
+                || !table.dataColumns().equals(planned.dataColumns())
                 || !services.ledger().history(table.id()).isEmpty()) {
             return Optional.empty();
         }

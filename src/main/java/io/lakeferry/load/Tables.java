@@ -1,20 +1,31 @@
 package io.lakeferry.load;
 
 import io.lakeferry.failure.Failure;
+import io.lakeferry.read.Destination;
 import io.lakeferry.table.Column;
+import io.lakeferry.table.ColumnType;
 import io.lakeferry.table.Lineage;
 import io.lakeferry.table.Table;
 import io.lakeferry.table.TableName;
 import io.lakeferry.warehouse.Warehouse;
 import io.lakeferry.warehouse.WarehouseFailure;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Creates tables, and their schemas where that is allowed. */
+/** Creates tables, and holds what a load would do to one against its options. */
 final class Tables {
     private static final Logger LOG = LoggerFactory.getLogger(Tables.class);
+
+    private static final Set<ColumnType.Kind> TIMES = Set.of(
+            ColumnType.Kind.TIMESTAMP,
+            ColumnType.Kind.TIMESTAMP_NTZ,
+            ColumnType.Kind.DATE,
+            ColumnType.Kind.BIGINT,
+            ColumnType.Kind.INT);
 
     private Tables() {}
 
@@ -27,12 +38,46 @@ final class Tables {
     /** A target as it would be created for these columns. It has no id yet. */
     static Table planned(TableName name, List<Column> columns) {
         Stream<Column> lineage = Stream.of(Lineage.values()).map(Lineage::column);
-        return new Table(name, "", Stream.concat(columns.stream(), lineage).toList());
+        return new Table(name, "", Stream.concat(columns.stream(), lineage).toList(), true);
     }
 
-    static void create(Warehouse warehouse, TableName name, List<Column> columns, boolean createSchema) {
+    /** The column by which a new target is clustered. */
+    static Column clustering(Table planned, LoadOptions options) {
+        String name = options.timeColumn;
+        if (name == null) {
+            return Lineage.LOADED_AT.column();
+        }
+        Column column = Destination.find(planned.columns(), name)
+                .orElseThrow(() -> new Failure("The files have no column " + name + ", which timeColumn names."));
+        if (!TIMES.contains(column.type().kind())) {
+            throw new Failure("timeColumn must be a timestamp, a date or a whole number, but " + column.name()
+                    + " reads as " + column.type() + ". Choose another, or set types or timestampFormat.");
+        }
+        return column;
+    }
+
+    /** Holds a replacement of this many rows against maxShrink. */
+    static void requireNoGreatLoss(Warehouse warehouse, Position at, long rows, LoadOptions options) {
+        Share most = options.maxShrink;
+        if (most == null || at.table() == null) {
+            return;
+        }
+        long before = warehouse.count(at.name());
+        if (most.isExceeded(before - rows, before)) {
+            throw new Failure(at.name() + " would go from " + Words.count(before, "row") + " to "
+                    + Words.count(rows, "row") + ", which is more than maxShrink=" + most
+                    + " allows, so it is left as it was. Check the source, or raise maxShrink.");
+        }
+    }
+
+    static void create(
+            Warehouse warehouse,
+            TableName name,
+            List<Column> columns,
+            @Nullable Column clusterBy,
+            boolean createSchema) {
         try {
-            warehouse.createTable(name, columns);
+            warehouse.createTable(name, columns, clusterBy);
         } catch (WarehouseFailure failure) {
             if (failure.kind() != WarehouseFailure.Kind.MISSING_SCHEMA) {
                 throw new Failure("Cannot create " + name + ". " + failure.getMessage(), failure);
@@ -46,7 +91,7 @@ final class Tables {
             }
             warehouse.createSchema(name);
             LOG.info("Created schema {}", schema);
-            warehouse.createTable(name, columns);
+            warehouse.createTable(name, columns, clusterBy);
         }
     }
 }

@@ -1,19 +1,17 @@
 package io.lakeferry.load;
 
 import io.lakeferry.ledger.HeldFile;
-import io.lakeferry.ledger.HistoryCache;
 import io.lakeferry.ledger.LoadedFile;
 import io.lakeferry.ledger.LoadedVersion;
+import io.lakeferry.load.Known.Change;
 import io.lakeferry.load.LoadOptions.OnResend;
 import io.lakeferry.read.BadFile;
 import io.lakeferry.read.RowsDigest;
 import io.lakeferry.source.SourceFile;
 import io.lakeferry.warehouse.Copy;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,16 +21,17 @@ final class Triage {
     private static final Logger LOG = LoggerFactory.getLogger(Triage.class);
     private static final String OR_SKIP = " To pass over it, set onResend=skip or use the skip command.";
 
-    /** Read the file: whole, or after the records that are loaded. */
-    record Read(String head, @Nullable RowsDigest after) {}
+    /**
+     * Read the file: whole, or after the records that are loaded.
+     *
+     * @param corrects whether its rows take the place of those that it brought before
+     */
+    record Read(@Nullable RowsDigest after, boolean corrects) {}
 
-    /** A file's hash now, and whether an earlier version is its beginning. */
-    private record Comparison(String sha256, boolean same, boolean grown) {}
+    private static final Optional<Read> WHOLE = Optional.of(new Read(null, false));
 
     private final LoadOptions options;
-    private final @Nullable HistoryCache loaded;
-    private final Holds holds;
-    private final IntConsumer onBytes;
+    private final Known known;
     private final Function<SourceFile, Optional<String>> rowsHash;
     private final @Nullable Consumer<SourceFile> putOff;
     private final Ancestors ancestors;
@@ -45,18 +44,14 @@ final class Triage {
      */
     Triage(
             LoadOptions options,
-            @Nullable HistoryCache loaded,
-            Holds holds,
-            IntConsumer onBytes,
+            Known known,
             Function<SourceFile, Optional<String>> rowsHash,
             @Nullable Consumer<SourceFile> putOff) {
         this.options = options;
-        this.loaded = loaded;
-        this.holds = holds;
-        this.onBytes = onBytes;
+        this.known = known;
         this.rowsHash = rowsHash;
         this.putOff = putOff;
-        this.ancestors = new Ancestors(loaded, onBytes);
+        this.ancestors = new Ancestors(known.loaded(), known.onBytes());
     }
 
     Ancestors ancestors() {
@@ -64,56 +59,88 @@ final class Triage {
     }
 
     /** Empty if the file brings nothing now. Throws BadFile for a resend that nobody has decided on. */
-    Optional<Read> decide(SourceFile file) {
-        LoadedFile before = before(file).orElse(null);
+    Optional<Read> decide(SourceFile file, HashedInput input) {
+        LoadedFile before = before(file);
         if (before != null && before.stamp().equals(file.stamp())) {
             return nothingNew(file);
         }
-        HeldFile skipped = holds.skipped(file).orElse(null);
-        Comparison withSkipped =
-                skipped == null || skipped.sha256() == null ? null : compare(file, skipped.size(), skipped.sha256());
-        if (skipped != null && withSkipped != null && withSkipped.same()) {
-            holds.hold(file, HeldFile.State.SKIPPED, withSkipped.sha256(), skipped.reason());
+        Change sinceSkip = known.sinceSkip(file);
+        if (sinceSkip == Change.NONE) {
             return Optional.empty();
         }
-        Comparison withBefore = before == null ? null : compare(file, before.size(), before.sha256());
-        if (withBefore != null && withBefore.same()) {
+        Change change = before == null ? Change.OTHER : known.since(before, file);
+        if (change == Change.NONE) {
             return nothingNew(file);
-        } else if (withBefore != null && file.hasId()) {
+        } else if (before != null && file.hasId()) {
             throw new BadFile(file.name() + " has the id of a loaded message, but other content. Give it a new id.");
+        } else if (options.action() != Action.APPEND) {
+            return WHOLE;
         }
-        return decideContent(file, before, withBefore, withSkipped != null && withSkipped.grown());
+        Optional<Ancestors.Found> ancestor = ancestor(file, input, change.isGrowth() ? before : null);
+        if (ancestor.isPresent()) {
+            return goOnFrom(file, ancestor.get());
+        } else if (before == null || isNewAgain(before)) {
+            return !sinceSkip.isGrowth() || isNewData(file, "was skipped, and has grown since", "")
+                    ? WHOLE
+                    : Optional.empty();
+        }
+        return decideChanged(file, before, change);
     }
 
-    private Optional<Read> decideContent(
-            SourceFile file, @Nullable LoadedFile before, @Nullable Comparison withBefore, boolean grownSinceSkip) {
-        String head = HashedInput.head(file);
-        Optional<Read> whole = Optional.of(new Read(head, null));
-        LoadedFile grownFrom = withBefore != null && withBefore.grown() ? before : null;
-        Optional<Ancestors.Found> ancestor = options.onResend == OnResend.APPEND || file.isAnonymous() || file.hasId()
-                ? Optional.empty()
-                : ancestors.longestBeginning(file, head, grownFrom == null ? 0 : grownFrom.size());
-        if (ancestor.isPresent()) {
-            return goOnFrom(file, head, ancestor.get());
-        } else if (before == null) {
-            return !grownSinceSkip || isNewData(file, "was skipped, and has grown since") ? whole : Optional.empty();
-        } else if (canGoOn(before.records()) && grownFrom != null) {
+    /** What this address has loaded, as far as that counts. A mirror reads every file. */
+    private @Nullable LoadedFile before(SourceFile file) {
+        return known.before(file)
+                .filter(before -> options.action() != Action.REPLACE)
+                .filter(before -> !(before.wasTakenAway() && options.onResend == OnResend.APPEND))
+                .orElse(null);
+    }
+
+    /** A name that returns after its file was moved or deleted is a new file's, unless names stand for their rows. */
+    private boolean isNewAgain(LoadedFile before) {
+        return before.wasTakenAway() && options.onResend != OnResend.REPLACE;
+    }
+
+    private boolean mayRepeatOthers(SourceFile file) {
+        return options.onResend == OnResend.APPEND || file.isAnonymous() || file.hasId();
+    }
+
+    private Optional<Ancestors.Found> ancestor(SourceFile file, HashedInput input, @Nullable LoadedFile grownFrom) {
+        if (mayRepeatOthers(file)) {
+            return Optional.empty();
+        }
+        return ancestors
+                .longestBeginning(file, input.head(), grownFrom == null ? 0 : grownFrom.size())
+                .or(() -> Optional.ofNullable(grownFrom)
+                        .filter(this::isNewAgain)
+                        .map(gone -> new Ancestors.Found(gone.version(), false)));
+    }
+
+    private Optional<Read> decideChanged(SourceFile file, LoadedFile before, Change change) {
+        boolean corrects = options.onResend == OnResend.REPLACE;
+        if (canGoOn(before.records()) && (corrects ? change == Change.GROWN_BY_LINES : change.isGrowth())) {
             // Where its last loaded record has itself grown, the reader fails and names the line.
-            return Optional.of(new Read(head, new RowsDigest(before.records(), before.rowsHash())));
+            return Optional.of(new Read(new RowsDigest(before.records(), before.rowsHash()), false));
         } else if (canGoOn(before.records()) && rowsHash.apply(file).equals(Optional.of(before.rowsHash()))) {
             // Saved or compressed again, with the same rows.
             return nothingNew(file);
+        } else if (Action.of(before.action()) == Action.SKIP) {
+            String what = "has changed since existingFiles=skip passed over it";
+            return isNewData(file, what, "") ? WHOLE : Optional.empty();
+        } else if (corrects) {
+            return Optional.of(new Read(null, true));
         }
-        return isNewData(file, "has changed since it was loaded") ? whole : Optional.empty();
+        String orCorrection = " If it corrects the rows that it brought, set onResend=replace.";
+        return isNewData(file, "has changed since it was loaded", orCorrection) ? WHOLE : Optional.empty();
     }
 
-    private Optional<Read> goOnFrom(SourceFile file, String head, Ancestors.Found ancestor) {
+    private Optional<Read> goOnFrom(SourceFile file, Ancestors.Found ancestor) {
         LoadedVersion version = ancestor.version();
-        String what = "begins with all the rows of " + version.address();
+        String what = "begins with all the rows of "
+                + (version.address().equals(file.address()) ? "the last file of its name" : version.address());
         if (waitsFor(ancestor, file)) {
             return Optional.empty();
         } else if (options.onResend == OnResend.APPEND_NEW && canGoOn(version.records())) {
-            return Optional.of(new Read(head, new RowsDigest(version.records(), version.rowsHash())));
+            return Optional.of(new Read(new RowsDigest(version.records(), version.rowsHash()), false));
         } else if (options.onResend == OnResend.SKIP) {
             skip(file, what);
             return Optional.empty();
@@ -123,24 +150,36 @@ final class Triage {
                 + " To load all its rows, set onResend=append." + OR_SKIP);
     }
 
-    /** Whether a file that has been read should load, given that another may have brought the same rows. */
+    /** Whether a file that has been read should load, given that it or another may have brought the same rows. */
     boolean isWanted(SourceFile file, String hashOfRows) {
+        LoadedFile before = before(file);
+        if (before != null && before.rowsHash().equals(hashOfRows)) {
+            nothingNew(file);
+            return false;
+        } else if (options.action() != Action.APPEND || mayRepeatOthers(file)) {
+            return true;
+        }
         Ancestors.Found twin = ancestors.twin(file, hashOfRows).orElse(null);
-        if (twin == null || file.isAnonymous() || file.hasId() || options.onResend == OnResend.APPEND) {
+        if (twin == null) {
             return true;
         }
         String what = "holds the same rows as " + twin.version().address();
-        if (options.onResend == OnResend.FAIL) {
-            throw undecided(file, what);
+        if (isUndecided()) {
+            throw undecided(file, what, "");
         } else if (!waitsFor(twin, file)) {
             skip(file, what);
         }
         return false;
     }
 
+    /** onResend=replace speaks only of a file's own rows. */
+    private boolean isUndecided() {
+        return options.onResend == OnResend.FAIL || options.onResend == OnResend.REPLACE;
+    }
+
     /** To leave rows out is for good, so it waits until they are really in the table. */
     private boolean waitsFor(Ancestors.Found other, SourceFile file) {
-        if (!other.onlyStaged() || putOff == null || options.onResend == OnResend.FAIL) {
+        if (!other.onlyStaged() || putOff == null || isUndecided()) {
             return false;
         }
         putOff.accept(file);
@@ -148,49 +187,34 @@ final class Triage {
     }
 
     /** For a file that may be new data or a correction. Only the user knows which. */
-    private boolean isNewData(SourceFile file, String what) {
-        if (options.onResend == OnResend.FAIL) {
-            throw undecided(file, what);
+    private boolean isNewData(SourceFile file, String what, String furtherAdvice) {
+        if (isUndecided()) {
+            throw undecided(file, what, furtherAdvice);
         } else if (options.onResend == OnResend.SKIP) {
             skip(file, what);
         }
         return options.onResend != OnResend.SKIP;
     }
 
-    private static BadFile undecided(SourceFile file, String what) {
-        return new BadFile(file.name() + " " + what + ". If it is new data, set onResend=append." + OR_SKIP);
+    private static BadFile undecided(SourceFile file, String what, String furtherAdvice) {
+        return new BadFile(
+                file.name() + " " + what + ". If it is new data, set onResend=append." + furtherAdvice + OR_SKIP);
     }
 
     private void skip(SourceFile file, String what) {
         LOG.info("Skipped {}: it {}", file.name(), what);
-        holds.hold(file, HeldFile.State.SKIPPED, compare(file, 0, "").sha256(), file.name() + " " + what + ".");
+        known.holds().hold(file, HeldFile.State.SKIPPED, known.sha256(file), file.name() + " " + what + ".");
     }
 
-    /** Notes that the file brings nothing more under its present stamp. */
     Optional<Read> nothingNew(SourceFile file) {
-        LoadedFile known = before(file).orElse(null);
-        if (loaded == null || known == null) {
-            holds.hold(file, HeldFile.State.WITHOUT_ROWS, null, "");
-        } else {
-            loaded.restamp(known, file.stamp());
-            holds.release(List.of(file.address()));
+        if (known.before(file).filter(LoadedFile::wasTakenAway).isPresent()) {
+            LOG.info("{} has come again with the rows that it brought before, and is not loaded again", file.name());
         }
+        known.bringsNothing(file);
         return Optional.empty();
     }
 
     private boolean canGoOn(long loadedRecords) {
         return options.stageAs == LoadOptions.StageAs.CHECKED && loadedRecords != Copy.UNCOUNTED;
-    }
-
-    private Optional<LoadedFile> before(SourceFile file) {
-        return loaded == null ? Optional.empty() : loaded.file(file.address());
-    }
-
-    private Comparison compare(SourceFile file, long earlierSize, String earlierSha256) {
-        try (HashedInput input = new HashedInput(file, onBytes)) {
-            boolean begins = input.sha256After(earlierSize).equals(earlierSha256);
-            String sha256 = input.sha256();
-            return new Comparison(sha256, sha256.equals(earlierSha256), begins && !sha256.equals(earlierSha256));
-        }
     }
 }

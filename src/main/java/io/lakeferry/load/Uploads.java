@@ -4,6 +4,7 @@ import io.lakeferry.failure.Causes;
 import io.lakeferry.failure.Failure;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -44,20 +45,30 @@ final class Uploads implements AutoCloseable {
         this.at = at;
     }
 
-    Part newPart(String extension) throws IOException {
+    Part newPart(String extension) {
         String name = at.blobs().newPart(at.next(), extension);
-        Part part = new Part(
-                name,
-                services.dryRun()
-                        ? OutputStream.nullOutputStream()
-                        : FileUtils.newOutputStream(spooled(name).toFile(), false));
+        Part part;
+        try {
+            part = new Part(
+                    name,
+                    services.dryRun()
+                            ? OutputStream.nullOutputStream()
+                            : Files.newOutputStream(
+                                    Files.createDirectories(services.spool()).resolve(name)));
+        } catch (IOException unwritable) {
+            throw cannotWrite(unwritable);
+        }
         open.add(part);
         return part;
     }
 
     /** Uploads a finished part in the background. Throws if an earlier upload has failed. */
-    void send(Part part) throws IOException {
-        part.out().close();
+    void send(Part part) {
+        try {
+            part.out().close();
+        } catch (IOException unwritable) {
+            throw cannotWrite(unwritable);
+        }
         while (running.size() >= MOST_WAITING
                 || (!running.isEmpty() && running.getFirst().isDone())) {
             await(running.removeFirst());
@@ -121,8 +132,6 @@ final class Uploads implements AutoCloseable {
         // An upload that ended after the delete would leave its blob behind.
         running.forEach(upload -> upload.exceptionally(failed -> null).join());
         threads.shutdown();
-        if (!unclaimed.isEmpty()) {
-            new Cleanup(services).discard(unclaimed);
-        }
+        Cleanup.discard(services, unclaimed);
     }
 }

@@ -27,9 +27,18 @@ public record Copy(TableName table, String batchId, List<String> parts, Format f
     /** Parquet files of one schema, whose fields go into their columns' types without loss. None is called _metadata. */
     public record Parquet() implements Format {}
 
-    /** Files as they came, under Databricks' own options. */
-    public record AsGiven(String fileFormat, Map<String, String> formatOptions, Map<String, String> copyOptions)
-            implements Format {}
+    /**
+     * Files as they came, under Databricks' own options.
+     *
+     * @param inPlace whether the parts are others' blobs, named from the root of the stage's container
+     */
+    public record AsGiven(
+            String fileFormat, Map<String, String> formatOptions, Map<String, String> copyOptions, boolean inPlace)
+            implements Format {
+        public AsGiven(String fileFormat, Map<String, String> formatOptions, Map<String, String> copyOptions) {
+            this(fileFormat, formatOptions, copyOptions, false);
+        }
+    }
 
     public record Fill(Column column, Value value) {}
 

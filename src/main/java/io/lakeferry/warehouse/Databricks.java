@@ -4,20 +4,25 @@ import static io.lakeferry.warehouse.Statements.eachRow;
 
 import io.lakeferry.failure.Failure;
 import io.lakeferry.failure.StopSignal;
+import io.lakeferry.read.value.Evidence;
 import io.lakeferry.stage.Stage;
 import io.lakeferry.table.Column;
+import io.lakeferry.table.ColumnChange;
 import io.lakeferry.table.ColumnType;
 import io.lakeferry.table.Lineage;
 import io.lakeferry.table.Table;
 import io.lakeferry.table.TableName;
+import io.lakeferry.warehouse.Warehouse.ResultReader;
 import io.lakeferry.warehouse.WarehouseFailure.Kind;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
@@ -27,9 +32,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A Databricks SQL warehouse or cluster. */
 public final class Databricks implements Warehouse {
+    private static final Pattern OWN = Pattern.compile(Pattern.quote(DeltaStatements.OWN_MARK) + "\\W+true");
     private static final Pattern OUTPUT_ROWS = Pattern.compile("numOutputRows\\W+(\\d+)");
 
     private final DatabricksDialect dialect = new DatabricksDialect();
+    private final DeltaStatements delta = new DeltaStatements(dialect);
     private final String description;
     private final Stage stage;
     private final Retries retries;
@@ -75,19 +82,29 @@ public final class Databricks implements Warehouse {
 
     @Override
     public Optional<String> tableId(TableName name) {
-        Optional<String> id =
-                unlessMissing("DESCRIBE DETAIL " + dialect.name(name), row -> Objects.toString(row.getString("id"), ""))
-                        .stream()
-                        .findFirst();
-        if (id.filter(String::isEmpty).isPresent()) {
+        return detail(name).map(Detail::id);
+    }
+
+    private record Detail(String id, boolean isOwn) {}
+
+    private Optional<Detail> detail(TableName name) {
+        Optional<Detail> detail = unlessMissing(
+                        "DESCRIBE DETAIL " + dialect.name(name),
+                        row -> new Detail(
+                                Objects.toString(row.getString("id"), ""),
+                                OWN.matcher(String.valueOf(row.getString("properties")))
+                                        .find()))
+                .stream()
+                .findFirst();
+        if (detail.filter(found -> found.id().isEmpty()).isPresent()) {
             throw new Failure(name + " is not a Delta table, and COPY INTO loads no other kind.");
         }
-        return id;
+        return detail;
     }
 
     @Override
     public Optional<Table> describe(TableName name) {
-        return tableId(name).map(id -> new Table(name, id, columns(name)));
+        return detail(name).map(detail -> new Table(name, detail.id(), columns(name), detail.isOwn()));
     }
 
     /** The information schema has what DESCRIBE may leave out: NOT NULL, and the length of a VARCHAR. */
@@ -146,13 +163,44 @@ public final class Databricks implements Warehouse {
     }
 
     @Override
-    public void createTable(TableName name, List<Column> columns) {
-        update(dialect.createTable(name, columns) + " USING DELTA TBLPROPERTIES ('lakeferry.created' = 'true')");
+    public void createTable(TableName name, List<Column> columns, @Nullable Column clusterBy) {
+        update(delta.createTable(name, columns, clusterBy));
+    }
+
+    @Override
+    public List<ColumnChange> evolve(TableName name, List<Column> wanted) {
+        Set<ColumnChange> made = new LinkedHashSet<>();
+        // ADD COLUMNS fails the second time, so each attempt looks at the table again.
+        retries.run(() -> {
+            List<ColumnChange> changes = ColumnChange.toTake(new Table(name, "", columns(name)), wanted);
+            made.addAll(changes);
+            delta.alter(name, changes).forEach(sql -> send(connect(), sql, rows -> true));
+            return true;
+        });
+        return List.copyOf(made);
+    }
+
+    @Override
+    public List<TableName> tablesStartingWith(TableName prefix) {
+        return query(
+                "SHOW TABLES IN " + dialect.schemaOf(prefix) + " LIKE " + dialect.literal(prefix.table() + "*"),
+                eachRow(row -> prefix.sibling(row.getString("tableName"))));
+    }
+
+    @Override
+    public void drop(TableName name) {
+        update("DROP TABLE IF EXISTS " + dialect.name(name));
+    }
+
+    @Override
+    public void transfer(Transfer transfer) {
+        dialect.statements(transfer).forEach(this::update);
     }
 
     @Override
     public Map<String, Object> routeHeaders(Copy copy) {
-        return dialect.routeHeaders(copy, stage.location());
+        boolean inPlace = copy.format() instanceof Copy.AsGiven given && given.inPlace();
+        return dialect.routeHeaders(copy, inPlace ? stage.containerLocation() : stage.location());
     }
 
     @Override

@@ -53,6 +53,15 @@ final class DatabricksDialect extends Dialect {
         return "_metadata.file_name";
     }
 
+    @Override
+    List<String> overwrite(Transfer transfer) {
+        DeltaStatements delta = new DeltaStatements(this);
+        return List.of(
+                transfer.rule() instanceof Transfer.OverwriteFiles files
+                        ? delta.overwriteFiles(transfer, files.addresses())
+                        : delta.overwrite(transfer));
+    }
+
     Map<String, Object> routeHeaders(Copy copy, String location) {
         Copy.AsGiven format = copy.format() instanceof Copy.AsGiven given ? given : stagedFormat(copy);
         Map<String, String> formatOptions = new LinkedHashMap<>(format.formatOptions());

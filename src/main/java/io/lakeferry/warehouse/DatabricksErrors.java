@@ -52,7 +52,7 @@ final class DatabricksErrors {
                     "^\\[(DELTA_(NOT_NULL_CONSTRAINT|VIOLATE_CONSTRAINT|MISSING_NOT_NULL|EXCEED_CHAR_VARCHAR"
                             + "|FAILED_TO_MERGE_FIELDS|METADATA_MISMATCH|INVALID_CHARACTERS_IN_COLUMN|IDENTITY_COLUMNS)"
                             + "|COPY_INTO_SCHEMA_MISMATCH|CAST_|NUMERIC_VALUE_OUT_OF_RANGE|EXCEED_LIMIT_LENGTH"
-                            + "|NOT_NULL_|UNABLE_TO_INFER_SCHEMA|COLUMN_ALREADY_EXISTS)",
+                            + "|DELTA_MULTIPLE_SOURCE_ROW|NOT_NULL_|UNABLE_TO_INFER_SCHEMA|COLUMN_ALREADY_EXISTS)",
                     Kind.ROWS_REFUSED,
                     ""),
             new Rule(

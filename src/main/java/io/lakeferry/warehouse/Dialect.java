@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.commons.io.FilenameUtils;
 
 /** How one warehouse spells names, texts and types. Users' text enters SQL only through here. */
 public abstract class Dialect {
@@ -30,13 +31,50 @@ public abstract class Dialect {
     }
 
     String createSchema(TableName table) {
+        return "CREATE SCHEMA IF NOT EXISTS " + schemaOf(table);
+    }
+
+    String schemaOf(TableName table) {
         List<String> parts = table.parts();
-        return "CREATE SCHEMA IF NOT EXISTS " + join(parts.subList(0, parts.size() - 1), ".", this::identifier);
+        return join(parts.subList(0, parts.size() - 1), ".", this::identifier);
     }
 
     String createTable(TableName name, List<Column> columns) {
-        return "CREATE TABLE IF NOT EXISTS " + name(name) + " ("
-                + join(columns, ", ", column -> identifier(column.name()) + " " + type(column.type())) + ")";
+        return "CREATE TABLE IF NOT EXISTS " + name(name) + " (" + join(columns, ", ", this::definition) + ")";
+    }
+
+    String definition(Column column) {
+        return identifier(column.name()) + " " + type(column.type());
+    }
+
+    String widen(TableName table, Column column) {
+        return "ALTER TABLE " + name(table) + " ALTER COLUMN " + identifier(column.name()) + " TYPE "
+                + type(column.type());
+    }
+
+    /** The statements of a transfer, which make one commit. */
+    public List<String> statements(Transfer transfer) {
+        return transfer.rule() instanceof Transfer.Merge merge
+                ? List.of(new MergeStatement(this, transfer, merge).text())
+                : overwrite(transfer);
+    }
+
+    abstract List<String> overwrite(Transfer transfer);
+
+    /** What follows the verb of an INSERT of the whole scratch table. */
+    String allRowsInto(Transfer transfer) {
+        String columns = identifiers(transfer.columns());
+        return name(transfer.table()) + " (" + columns + ") SELECT " + columns + " FROM " + name(transfer.scratch());
+    }
+
+    /** The INSERT action of a MERGE whose source is called s. */
+    String insertFromSource(List<String> columns) {
+        return "INSERT (" + identifiers(columns) + ") VALUES ("
+                + join(columns, ", ", column -> "s." + identifier(column)) + ")";
+    }
+
+    String identifiers(List<String> names) {
+        return join(names, ", ", this::identifier);
     }
 
     String selectList(Copy copy) {
@@ -51,7 +89,7 @@ public abstract class Dialect {
         return String.join(", ", items);
     }
 
-    String literals(List<String> texts) {
+    public String literals(List<String> texts) {
         return join(texts, ", ", this::literal);
     }
 
@@ -78,7 +116,8 @@ public abstract class Dialect {
             return element(literals(byOrdinal.texts()), cast(field(0), ColumnType.INT));
         } else if (value instanceof Copy.ByPart byPart) {
             return IntStream.range(0, copy.parts().size())
-                    .mapToObj(i -> " WHEN " + literal(copy.parts().get(i)) + " THEN "
+                    .mapToObj(i -> " WHEN "
+                            + literal(FilenameUtils.getName(copy.parts().get(i))) + " THEN "
                             + literal(byPart.texts().get(i)))
                     .collect(Collectors.joining("", "CASE " + partName(copy.format()), " END"));
         }

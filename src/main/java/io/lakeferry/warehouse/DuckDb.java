@@ -3,12 +3,15 @@ package io.lakeferry.warehouse;
 import static io.lakeferry.warehouse.Statements.eachRow;
 
 import io.lakeferry.failure.StopSignal;
+import io.lakeferry.read.value.Evidence;
 import io.lakeferry.stage.Stage;
 import io.lakeferry.table.Column;
+import io.lakeferry.table.ColumnChange;
 import io.lakeferry.table.ColumnType;
 import io.lakeferry.table.DuckDbWords;
 import io.lakeferry.table.Table;
 import io.lakeferry.table.TableName;
+import io.lakeferry.warehouse.Warehouse.ResultReader;
 import io.lakeferry.warehouse.WarehouseFailure.Kind;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /** The embedded warehouse: one DuckDB file that behaves as Databricks does where the guarantees need it. */
 public final class DuckDb implements Warehouse {
@@ -74,7 +78,8 @@ public final class DuckDb implements Warehouse {
 
     @Override
     public Optional<Table> describe(TableName name) {
-        return file.use(connection -> ids.of(name).map(id -> new Table(name, id, columns(name))));
+        return file.use(
+                connection -> ids.of(name).map(id -> new Table(name, id, columns(name), ids.isMarkedAsCreated(name))));
     }
 
     private List<Column> columns(TableName name) {
@@ -91,12 +96,50 @@ public final class DuckDb implements Warehouse {
     }
 
     @Override
-    public void createTable(TableName name, List<Column> columns) {
+    public void createTable(TableName name, List<Column> columns, @Nullable Column clusterBy) {
         file.inTransaction(connection -> {
             if (ids.comment(name).isEmpty()) {
                 update(dialect.createTable(name, columns));
                 ids.markAsCreated(name);
             }
+            return true;
+        });
+    }
+
+    @Override
+    public List<ColumnChange> evolve(TableName name, List<Column> wanted) {
+        return file.inTransaction(connection -> {
+            List<ColumnChange> changes = ColumnChange.toTake(new Table(name, requireId(name), columns(name)), wanted);
+            changes.forEach(change -> update(dialect.alter(name, change)));
+            return changes;
+        });
+    }
+
+    @Override
+    public List<TableName> tablesStartingWith(TableName prefix) {
+        return query(
+                "SELECT table_name FROM duckdb_tables() WHERE " + ids.schemaFilter(prefix)
+                        + " AND starts_with(table_name, " + dialect.literal(prefix.table()) + ")",
+                eachRow(row -> prefix.sibling(row.getString(1))));
+    }
+
+    @Override
+    public void drop(TableName name) {
+        file.inTransaction(connection -> {
+            update("DROP TABLE IF EXISTS " + dialect.name(name));
+            if (ids.comment(COPIED_PARTS).isPresent()) {
+                update("DELETE FROM " + dialect.name(COPIED_PARTS) + " WHERE table_name = "
+                        + dialect.literal(name.toString()));
+            }
+            return true;
+        });
+    }
+
+    @Override
+    public void transfer(Transfer transfer) {
+        file.inTransaction(connection -> {
+            requireId(transfer.scratch());
+            dialect.statements(transfer).forEach(this::update);
             return true;
         });
     }
@@ -180,8 +223,7 @@ public final class DuckDb implements Warehouse {
                     .filter(candidate -> candidate.name().equalsIgnoreCase(column.name()))
                     .findFirst();
             if (match.isEmpty() && addMissing) {
-                update("ALTER TABLE " + dialect.name(copy.table()) + " ADD COLUMN " + dialect.identifier(column.name())
-                        + " " + dialect.type(column.type()));
+                update(dialect.alter(copy.table(), new ColumnChange(column, null)));
             } else if (match.isPresent() && !match.get().type().equals(column.type())) {
                 throw new WarehouseFailure(
                         Kind.ROWS_REFUSED,

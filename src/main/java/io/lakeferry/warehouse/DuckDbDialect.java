@@ -1,8 +1,11 @@
 package io.lakeferry.warehouse;
 
 import io.lakeferry.failure.UsageFailure;
+import io.lakeferry.table.ColumnChange;
 import io.lakeferry.table.ColumnType;
 import io.lakeferry.table.DuckDbWords;
+import io.lakeferry.table.Lineage;
+import io.lakeferry.table.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -36,6 +39,21 @@ final class DuckDbDialect extends Dialect {
     @Override
     String partName(Copy.Format format) {
         return "parse_filename(" + (format instanceof Copy.Parquet ? "_metadata" : "filename") + ")";
+    }
+
+    @Override
+    List<String> overwrite(Transfer transfer) {
+        String delete = "DELETE FROM " + name(transfer.table())
+                + (transfer.rule() instanceof Transfer.OverwriteFiles files
+                        ? " WHERE " + Lineage.SOURCE_FILE.column().name() + " IN (" + literals(files.addresses()) + ")"
+                        : "");
+        return transfer.columns().isEmpty() ? List.of(delete) : List.of(delete, "INSERT INTO " + allRowsInto(transfer));
+    }
+
+    String alter(TableName table, ColumnChange change) {
+        return change.before() == null
+                ? "ALTER TABLE " + name(table) + " ADD COLUMN " + definition(change.column())
+                : widen(table, change.column());
     }
 
     Map<String, Object> routeHeaders(Copy copy, String folder) {

@@ -41,6 +41,10 @@ final class DuckDbIds {
         mark(name, "[lakeferry id " + UUID.randomUUID() + " created]");
     }
 
+    boolean isMarkedAsCreated(TableName name) {
+        return comment(name).filter(comment -> comment.contains(" created]")).isPresent();
+    }
+
     private void mark(TableName name, String comment) {
         if (!readOnly) {
             warehouse.execute("COMMENT ON TABLE " + dialect.name(name) + " IS " + dialect.literal(comment), r -> true);
@@ -54,9 +58,12 @@ final class DuckDbIds {
 
     /** Selects the table's rows in DuckDB's catalog functions. */
     String filter(TableName name) {
+        return schemaFilter(name) + " AND lower(table_name) = " + dialect.literal(name.table());
+    }
+
+    String schemaFilter(TableName name) {
         return "database_name = " + dialect.literal(Objects.requireNonNull(name.catalog()))
-                + " AND lower(schema_name) = " + dialect.literal(Objects.requireNonNull(name.schema()))
-                + " AND lower(table_name) = " + dialect.literal(name.table());
+                + " AND lower(schema_name) = " + dialect.literal(Objects.requireNonNull(name.schema()));
     }
 
     /** A table with rows whose comment was rewritten is still the same table: a new id would double its rows. */

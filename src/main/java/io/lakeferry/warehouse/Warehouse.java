@@ -1,6 +1,7 @@
 package io.lakeferry.warehouse;
 
 import io.lakeferry.table.Column;
+import io.lakeferry.table.ColumnChange;
 import io.lakeferry.table.Table;
 import io.lakeferry.table.TableName;
 import java.sql.ResultSet;
@@ -10,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Databricks or the embedded DuckDB. Safe for threads. It connects on first use, repeats what is safe to repeat, and
@@ -48,8 +50,23 @@ public interface Warehouse extends AutoCloseable {
     /** Creates the schema that holds this table, unless it exists. */
     void createSchema(TableName table);
 
-    /** Creates the table, marked as Lakeferry's own, unless it exists. */
-    void createTable(TableName name, List<Column> columns);
+    /** Creates the table, marked as Lakeferry's own, unless it exists. Only Databricks clusters it. */
+    void createTable(TableName name, List<Column> columns, @Nullable Column clusterBy);
+
+    /** Adds and widens what the table needs to take these columns, and gives what that was. Safe to repeat. */
+    List<ColumnChange> evolve(TableName name, List<Column> wanted);
+
+    /** The tables of the same schema whose names start with this one's, which holds only letters, digits and _. */
+    List<TableName> tablesStartingWith(TableName prefix);
+
+    /** Drops the table, if it exists. */
+    void drop(TableName name);
+
+    void transfer(Transfer transfer);
+
+    default long count(TableName name) {
+        return query("SELECT count(*) FROM " + dialect().name(name), rows -> rows.next() ? rows.getLong(1) : 0);
+    }
 
     /** The quoted parts of the statement, for the headers of the copy route. */
     Map<String, Object> routeHeaders(Copy copy);

@@ -34,4 +34,9 @@ public final class WarehouseFailure extends Failure {
     public Kind kind() {
         return kind;
     }
+
+    /** Whether the rows or their parts are at fault, so that the same statement can never succeed. */
+    public boolean refusesRows() {
+        return kind == Kind.ROWS_REFUSED || kind == Kind.PART_UNREADABLE;
+    }
 }

@@ -21,7 +21,7 @@ class LedgerTest {
     }
 
     private static LoadedFile file(String address, String batchId) {
-        return new LoadedFile(address, "feed", batchId, "stamp-" + batchId, 1, "sha", "head", 1, "rows");
+        return new LoadedFile(address, "feed", "append", batchId, "stamp-" + batchId, 1, "sha", "head", 1, "rows");
     }
 
     @Test

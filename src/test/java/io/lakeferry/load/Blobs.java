@@ -2,14 +2,28 @@ package io.lakeferry.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lakeferry.table.TableName;
 import io.lakeferry.testing.Desk;
+import io.lakeferry.warehouse.Warehouse;
 import io.lakeferry.wiring.Engine;
 import io.lakeferry.wiring.Installation;
 import java.util.List;
 
-/** What a lifecycle rule, or a tidy colleague, does to a stage. */
+/** What a load leaves behind, and what a lifecycle rule or a tidy colleague does to it. */
 final class Blobs {
     private Blobs() {}
+
+    /** The scratch tables of this desk's table. */
+    static List<TableName> scratchTables(Desk desk) {
+        try (Installation installation = desk.installation()) {
+            Warehouse warehouse = installation.warehouse();
+            TableName table = warehouse.resolve(TableName.parse(desk.table()));
+            return warehouse
+                    .tableId(table.sibling(History.TABLE))
+                    .map(id -> warehouse.tablesStartingWith(table.sibling(new BlobNames(table, id).scratchPrefix())))
+                    .orElse(List.of());
+        }
+    }
 
     static void deleteParts(Desk desk) {
         try (Installation installation = desk.installation();

@@ -9,6 +9,7 @@ import io.lakeferry.table.ColumnType;
 import io.lakeferry.table.Lineage;
 import io.lakeferry.table.TableName;
 import io.lakeferry.warehouse.Copy;
+import io.lakeferry.warehouse.Transfer;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -16,11 +17,13 @@ import org.junit.jupiter.api.Test;
 class ManifestFormatTest {
     /** As version 1 stores it. Every later release must read this very text. */
     private static final String VERSION_1 = """
-            1,main.sales.orders,table-id,7,batch-id,feed,1,"/in/a,""1"".csv",10/1/1,10,sha-a,head-a,3,rows-a,2,1,\
-            "{""action"":""APPEND"",""files"":2,""versionBefore"":4,""parts"":[""p.csv.zst""],\
-            ""rejectParts"":[""r.csv.zst""],""columns"":[""id"",""Total $""],\
-            ""types"":[""BIGINT"",""DECIMAL(18,2)""],""lineage"":[""BATCH_ID""]}"
-            1,main.sales.orders,table-id,7,batch-id,feed,2,/in/b.csv,20/2/2,20,sha-b,head-b,5,rows-b,5,0,
+            1,main.sales.orders,table-id,7,batch-id,feed,merge,1,"/in/a,""1"".csv",10/1/1,10,sha-a,head-a,3,rows-a,2,1,\
+            "{""shipments"":[{""files"":2,""parts"":[""p.csv.zst""],""rejectParts"":[""r.csv.zst""],\
+            ""columns"":[[""id"",""BIGINT""],[""Total $"",""DECIMAL(18,2)""],[""op"",""STRING""]],""parquetFields"":[]}],\
+            ""columns"":[[""id"",""BIGINT""],[""Total $"",""DECIMAL(18,2)""]],""lineage"":[""BATCH_ID""],\
+            ""alters"":true,""versionBefore"":4,""key"":[""id""],""orderBy"":null,\
+            ""deleteWhen"":[[""op"",""STRING""]],""deleteValue"":""D""}"
+            1,main.sales.orders,table-id,7,batch-id,feed,merge,2,/in/b.csv,20/2/2,20,sha-b,head-b,5,rows-b,5,0,
             """;
 
     private static final List<Manifest.File> FILES = List.of(
@@ -28,9 +31,19 @@ class ManifestFormatTest {
             new Manifest.File("/in/b.csv", "20/2/2", 20, "sha-b", "head-b", 5, "rows-b", 5, 0));
 
     private static Manifest manifest(List<Manifest.File> files, Cargo cargo) {
-        Draft draft = new Draft(Manifest.Action.APPEND, "feed", files, cargo);
+        return manifest(new Draft(Action.APPEND, "feed", List.of(new Shipment(files, cargo)), cargo.columns(), null));
+    }
+
+    private static Manifest manifest(Draft draft) {
         return new Manifest(
-                TableName.parse("main.sales.orders"), "table-id", 7, "batch-id", draft, List.of(Lineage.BATCH_ID), 4);
+                TableName.parse("main.sales.orders"),
+                "table-id",
+                7,
+                "batch-id",
+                draft,
+                List.of(Lineage.BATCH_ID),
+                true,
+                4);
     }
 
     private static Manifest read(String text) {
@@ -42,15 +55,22 @@ class ManifestFormatTest {
         List<Column> columns =
                 List.of(new Column("id", ColumnType.BIGINT), new Column("Total $", ColumnType.decimal(18, 2)));
 
-        assertThat(read(VERSION_1))
-                .isEqualTo(manifest(FILES, new Cargo(List.of("p.csv.zst"), List.of("r.csv.zst"), columns, null)));
+        Column marker = new Column("op", ColumnType.STRING);
+        Cargo cargo = new Cargo(
+                List.of("p.csv.zst"), List.of("r.csv.zst"), List.of(columns.get(0), columns.get(1), marker), null);
+        Transfer.Merge merge = new Transfer.Merge(List.of("id"), null, new Transfer.Deletion(marker, "D"));
+        Manifest manifest =
+                manifest(new Draft(Action.MERGE, "feed", List.of(new Shipment(FILES, cargo)), columns, merge));
+
+        assertThat(read(VERSION_1)).isEqualTo(manifest);
+        assertThat(ManifestFormat.read("m.csv", ManifestFormat.write(manifest))).isEqualTo(manifest);
     }
 
     @Test
     void readsBackABatchOfOriginalFiles() {
         Manifest.File file =
                 new Manifest.File("/in/名\n.csv", "s", 1, "sha", "head", Copy.UNCOUNTED, "sha", Copy.UNCOUNTED, 0);
-        Copy.AsGiven format = new Copy.AsGiven("CSV", Map.of("sep", "\t\"\\"), Map.of("mergeSchema", "true"));
+        Copy.AsGiven format = new Copy.AsGiven("CSV", Map.of("sep", "\t\"\\"), Map.of("mergeSchema", "true"), true);
         Manifest manifest = manifest(List.of(file), new Cargo(List.of("p.csv"), List.of(), List.of(), format));
 
         assertThat(ManifestFormat.read("m.csv", ManifestFormat.write(manifest))).isEqualTo(manifest);
@@ -84,6 +104,9 @@ class ManifestFormatTest {
         BlobNames names = new BlobNames(TableName.parse("main.sales._orders"), "history-id");
 
         assertThat(names.manifest(12)).isEqualTo("orders-52ae4cea2a8d3f10-0000000012-manifest.csv");
+        assertThat(names.scratchTable(12, "a-b")).isEqualTo("lakeferry_scratch_52ae4cea2a8d3f10_0000000012_a_b");
+        assertThat(names.isScratchUpTo(12, names.scratchTable(12, "a"))).isTrue();
+        assertThat(names.isScratchUpTo(12, names.scratchTable(13, "a"))).isFalse();
         assertThat(names.isUpTo(12, names.newPart(12, ".csv.zst"))).isTrue();
         assertThat(names.isUpTo(12, names.newPart(13, ".csv.zst"))).isFalse();
         assertThat(names.isUpTo(12, new BlobNames(names.table(), "another workspace").manifest(1)))

@@ -62,14 +62,19 @@ public record Desk(Path directory, Site site, String table) {
 
     /** A route file for the load {@code feed}, from {@code in/} into this desk's table. */
     public void writeRoute(String targetQuery) {
+        writeRoute("", targetQuery);
+    }
+
+    /** The further options of the inbox each start with an ampersand. */
+    public void writeRoute(String inboxOptions, String targetQuery) {
         write("routes/feed.yaml", """
                 - route:
                     id: feed
                     from:
-                      uri: inbox:in?settle=0s&schedule=100ms
+                      uri: inbox:in?settle=0s&schedule=100ms%s
                       steps:
                         - to: lakeferry:%s%s
-                """.formatted(table, targetQuery));
+                """.formatted(inboxOptions, table, targetQuery));
     }
 
     public Outcome run(String... arguments) {

@@ -86,13 +86,13 @@ abstract class WarehouseContract {
 
     @Test
     void keepsATablesIdUntilItIsDropped() {
-        warehouse.createTable(table, List.of(ID));
+        warehouse.createTable(table, List.of(ID), null);
         String first = warehouse.tableId(table).orElseThrow();
         copy(staged(List.of(ID), part(row("1"))));
-        warehouse.createTable(table, List.of(ID, TEXT));
+        warehouse.createTable(table, List.of(ID, TEXT), null);
         execute("COMMENT ON TABLE $t IS 'mine'");
 
-        assertThat(warehouse.describe(table)).contains(new Table(table, first, List.of(ID)));
+        assertThat(warehouse.describe(table)).contains(new Table(table, first, List.of(ID), true));
         execute("DROP TABLE $t");
         execute("CREATE TABLE $t (id BIGINT)");
         assertThat(warehouse.tableId(table).orElseThrow()).isNotEqualTo(first);
@@ -103,13 +103,13 @@ abstract class WarehouseContract {
         TableName inNoSchema = new TableName(table.catalog(), "lakeferry_no_such_schema", "t");
 
         assertThat(warehouse.describe(inNoSchema)).isEmpty();
-        assertFails(Kind.MISSING_SCHEMA, () -> warehouse.createTable(inNoSchema, List.of(ID)));
+        assertFails(Kind.MISSING_SCHEMA, () -> warehouse.createTable(inNoSchema, List.of(ID), null));
         assertFails(Kind.FINAL, () -> execute("SELEKT 1"));
     }
 
     @Test
     void loadsAPartOnceAndShowsThatItDid() {
-        warehouse.createTable(table, List.of(ID, Lineage.BATCH_ID.column()));
+        warehouse.createTable(table, List.of(ID, Lineage.BATCH_ID.column()), null);
         Copy copy = new Copy(
                 table,
                 "batch-1",
@@ -163,7 +163,7 @@ abstract class WarehouseContract {
         List<List<String>> records = new ArrayList<>();
         values.forEach(value -> records.add(row(Integer.toString(records.size() + 1), value)));
         Column viaLiteral = new Column("名前", ColumnType.STRING);
-        warehouse.createTable(table, List.of(ID, TEXT, viaLiteral));
+        warehouse.createTable(table, List.of(ID, TEXT, viaLiteral), null);
 
         copy(new Copy(
                 table,
@@ -189,7 +189,7 @@ abstract class WarehouseContract {
                 new Column("day", ColumnType.DATE),
                 new Column("instant", ColumnType.TIMESTAMP),
                 new Column("ok", ColumnType.BOOLEAN));
-        warehouse.createTable(table, columns);
+        warehouse.createTable(table, columns, null);
 
         copy(staged(
                 columns,
@@ -211,7 +211,7 @@ abstract class WarehouseContract {
 
     @Test
     void loadsNothingWhenAPartIsMissingOrDamaged() {
-        warehouse.createTable(table, List.of(ID));
+        warehouse.createTable(table, List.of(ID), null);
         String good = part(row("1"));
         byte[] whole = Zstd.compress("2\n3\n4\n".repeat(1000).getBytes(StandardCharsets.UTF_8));
         String cut = upload(".csv.zst", Arrays.copyOf(whole, whole.length - 5));
@@ -236,7 +236,7 @@ abstract class WarehouseContract {
     @Test
     void readsFilesAsGivenAndTakesTheirColumns() {
         Column source = Lineage.SOURCE_FILE.column();
-        warehouse.createTable(table, List.of(source));
+        warehouse.createTable(table, List.of(source), null);
         List<String> parts = List.of(
                 upload(".csv", "id;v\n1;a\n".getBytes(StandardCharsets.UTF_8)),
                 upload(".csv", "id;v\n2;b\n".getBytes(StandardCharsets.UTF_8)));

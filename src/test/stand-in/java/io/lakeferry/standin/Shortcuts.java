@@ -15,6 +15,7 @@ import org.apache.spark.sql.delta.actions.AddFile;
 import org.apache.spark.sql.delta.actions.Metadata;
 import org.apache.spark.sql.delta.files.TahoeBatchFileIndex;
 import org.apache.spark.sql.delta.files.TahoeLogFileIndex;
+import org.apache.spark.sql.delta.skipping.clustering.ClusteringColumnInfo;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.types.StructType;
@@ -44,11 +45,10 @@ final class Shortcuts {
         return org.apache.spark.sql.classic.Dataset.ofRows(session, plan);
     }
 
-    /** DESCRIBE DETAIL. Empty for a clustered table, which is left to Delta. */
+    /** DESCRIBE DETAIL. Empty for a version without a checksum file, which is left to Delta. */
     static Optional<Dataset<Row>> detail(DeltaTarget target) {
         Snapshot snapshot = target.snapshot();
-        if (snapshot.checksumOpt().isEmpty()
-                || snapshot.protocol().readerAndWriterFeatureNames().contains("clustering")) {
+        if (snapshot.checksumOpt().isEmpty()) {
             return Optional.empty();
         }
         VersionChecksum checksum = snapshot.checksumOpt().get();
@@ -67,7 +67,7 @@ final class Shortcuts {
                 Instant.ofEpochMilli((Long) metadata.createdTime().get()),
                 Instant.ofEpochMilli(snapshot.timestamp()),
                 metadata.partitionColumns(),
-                List.of(),
+                ClusteringColumnInfo.extractLogicalNames(snapshot),
                 checksum.numFiles(),
                 checksum.tableSizeBytes(),
                 metadata.configuration(),

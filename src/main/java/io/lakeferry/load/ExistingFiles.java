@@ -1,0 +1,102 @@
+package io.lakeferry.load;
+
+import io.lakeferry.failure.Failure;
+import io.lakeferry.source.Source;
+import io.lakeferry.source.SourceFile;
+import io.lakeferry.warehouse.Warehouse;
+import io.lakeferry.warehouse.WarehouseFailure;
+import java.sql.ResultSet;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Guards the first run into a table that has rows and no history: those rows may have come from the listed files. */
+final class ExistingFiles implements SourceWork {
+    private static final Logger LOG = LoggerFactory.getLogger(ExistingFiles.class);
+
+    private final RunContext run;
+    private final SourceWork work;
+    private final boolean skips;
+    private boolean looked;
+    private boolean skipping;
+
+    ExistingFiles(RunContext run, SourceWork work) {
+        this.run = run;
+        this.work = work;
+        this.skips = run.load().source().existingFiles() == Source.Existing.SKIP;
+    }
+
+    /** The first look must count even if it finds no file, or else the first new file would be the one to skip. */
+    @Override
+    public boolean isIdle(@Nullable String tableId) {
+        return work.isIdle(tableId)
+                && (!skips
+                        || run.services()
+                                .ledger()
+                                .runs()
+                                .hasRun(run.history().ledger(), run.load().id()));
+    }
+
+    @Override
+    public boolean hasMore(Position at) {
+        if (looked) {
+            return !skipping && work.hasMore(at);
+        }
+        skipping = at.table() != null
+                && (skips || work.hasMore(at))
+                && !run.history().knowsTable(at)
+                && hasRows(at);
+        looked = !skipping;
+        return skipping || work.hasMore(at);
+    }
+
+    private boolean hasRows(Position at) {
+        Warehouse warehouse = run.services().warehouse();
+        return warehouse.query("SELECT 1 FROM " + warehouse.dialect().name(at.name()) + " LIMIT 1", ResultSet::next);
+    }
+
+    @Override
+    public Optional<Draft> stage(Position at) {
+        if (!skipping) {
+            return work.stage(at);
+        }
+        looked = true;
+        List<SourceFile> files = run.holds().listing().ready();
+        if (!skips) {
+            throw new Failure(at.name() + " has rows that Lakeferry did not load, which may have come from the "
+                    + Words.count(files.size(), "file") + " in "
+                    + run.load().source().description()
+                    + ". Set existingFiles=skip if they are all in the table, existingFiles=load if none is, or"
+                    + " startAfter to the last one that is.");
+        }
+        LOG.info("Skipping {} as already in {}", Words.count(files.size(), "file"), at.name());
+        // History has a row for each file, so a look that found none needs one of its own.
+        List<Manifest.File> entries = files.isEmpty()
+                ? List.of(new Manifest.File(History.NO_FILE, "", 0, "", "", 0, "", 0, 0))
+                : files.stream().map(file -> Manifest.File.unread(file, 0)).toList();
+        return Optional.of(Draft.withoutRows(Action.SKIP, run.load().id(), entries));
+    }
+
+    @Override
+    public List<StagedFile> staged() {
+        return work.staged();
+    }
+
+    @Override
+    public void committed() {
+        if (!skipping) {
+            work.committed();
+        }
+    }
+
+    @Override
+    public void notCommitted(@Nullable WarehouseFailure refusal) {
+        if (skipping) {
+            looked = false;
+        } else {
+            work.notCommitted(refusal);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package io.lakeferry.load;
+
+import io.lakeferry.read.BadFile;
+import io.lakeferry.read.BatchReader;
+import io.lakeferry.read.Destination;
+import io.lakeferry.read.FileResult;
+import io.lakeferry.read.RowSink;
+import io.lakeferry.read.Verdict;
+import io.lakeferry.read.parquet.ParquetReader;
+import io.lakeferry.source.SourceFile;
+import io.lakeferry.table.Table;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The readers of one batch, set up for its table and its load's options. They keep what earlier passes have learnt. */
+final class Readers {
+    private static final Logger LOG = LoggerFactory.getLogger(Readers.class);
+    private static final RowSink NOWHERE = (bytes, length) -> {};
+
+    private final RunContext run;
+    private final LoadOptions options;
+    private final Position at;
+    private final Destination destination;
+    private final Map<String, String> conventions;
+    private final BatchReader rows;
+    private final ParquetReader parquet;
+
+    Readers(RunContext run, Position at, @Nullable Table table) {
+        this.run = run;
+        this.options = run.options();
+        this.at = at;
+        // Within its first batch a new table's columns are not settled, whatever schemaChange says.
+        boolean mayChange = table != null && (at.table() == null || options.mayChange(table));
+        this.destination = options.action() == Action.MERGE
+                ? options.merging.destination(table, mayChange)
+                : new Destination(table, mayChange, Map.of(), false, false);
+        this.conventions = run.history().ledger().conventions(run.load().id());
+        this.rows = new BatchReader(options.reading, destination, conventions);
+        this.parquet = new ParquetReader(options.reading, destination, conventions);
+    }
+
+    Packer newPacker(Uploads uploads) {
+        if (options.stageAs == LoadOptions.StageAs.ORIGINAL) {
+            return new OriginalPacker(options.asGiven(destination.table(), false), uploads);
+        }
+        // Named like a part, so that the next clean-up takes it if this process dies.
+        Path folder = run.services().dryRun()
+                ? FileUtils.getTempDirectory().toPath()
+                : run.services().spool();
+        Path copy = folder.resolve(at.blobs().newPart(at.next(), ".scratch"));
+        return new ContentPacker(
+                new RowPacker(rows, uploads, this::whenReady),
+                new ParquetPacker(parquet, uploads, copy, this::whenReady));
+    }
+
+    /** Empty if the rows cannot be read. */
+    Optional<String> rowsHash(SourceFile file) {
+        try {
+            return readAside(file, destination).map(result -> result.digest().hash());
+        } catch (BadFile unreadable) {
+            return Optional.empty();
+        }
+    }
+
+    /** A file without rows may delete rows only if it is plainly that: an upload cut short or an error page is not. */
+    void requireHeader(SourceFile file) {
+        if (options.stageAs == LoadOptions.StageAs.ORIGINAL) {
+            throw new BadFile(
+                    file.name() + " is empty, as an upload that failed would be. Remove it, or use the skip command.");
+        }
+        readAside(file, new Destination(destination.table(), destination.mayChange(), Map.of(), false, true));
+    }
+
+    private Optional<FileResult> readAside(SourceFile file, Destination into) {
+        try (HashedInput input =
+                new HashedInput(file, count -> run.services().stop().check())) {
+            return new BatchReader(options.reading, into, conventions).read(input, 1, null, NOWHERE, NOWHERE);
+        }
+    }
+
+    private void whenReady(Verdict.Ready ready) {
+        ready.warnings().forEach(LOG::warn);
+        if (!ready.remembered().equals(conventions)) {
+            run.history().ledger().remember(run.load().id(), ready.remembered());
+        }
+    }
+}

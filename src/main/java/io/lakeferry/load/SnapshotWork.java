@@ -1,0 +1,170 @@
+package io.lakeferry.load;
+
+import io.lakeferry.failure.Failure;
+import io.lakeferry.ledger.HistoryCache;
+import io.lakeferry.source.Source;
+import io.lakeferry.source.SourceFile;
+import io.lakeferry.table.Column;
+import io.lakeferry.table.Table;
+import io.lakeferry.warehouse.WarehouseFailure;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The files of a listing as one batch that replaces its table: all of them, or none. */
+final class SnapshotWork implements SourceWork {
+    /** Attempts that come to nothing again and again are being spoilt by something else. */
+    private static final int MOST_ATTEMPTS = 4;
+
+    private final RunContext run;
+    private final Holds holds;
+
+    /** Whether the table mirrors the whole source, and not only its new files. */
+    private final boolean mirrors;
+
+    private final List<StagedFile> staged = new ArrayList<>();
+    private List<SourceFile> due = List.of();
+    private boolean tried;
+    private int attempts;
+
+    SnapshotWork(RunContext run) {
+        this.run = run;
+        this.holds = run.holds();
+        this.mirrors = run.options().action() == Action.REPLACE;
+    }
+
+    @Override
+    public boolean isIdle(@Nullable String tableId) {
+        return dueFiles(tableId).isEmpty();
+    }
+
+    private List<SourceFile> dueFiles(@Nullable String tableId) {
+        HistoryCache loaded = run.loaded(tableId);
+        Map<String, String> stamps = run.stamps(tableId);
+        // A mirror reads loaded files again, so one of those may be what has failed.
+        List<SourceFile> files = holds.unknownFiles(mirrors ? Map.of() : stamps);
+        if (mirrors && loaded != null) {
+            files = holds.unskipped();
+            if (isMirror(loaded) && stampsOf(files).equals(stamps)) {
+                holds.unknownFiles(stamps);
+                return List.of();
+            }
+        }
+        return holds.hasFailures() || !holds.listing().unsettled().isEmpty() ? List.of() : files;
+    }
+
+    private static boolean isMirror(HistoryCache loaded) {
+        return loaded.isAllBy(Action.REPLACE.stored());
+    }
+
+    private static Map<String, String> stampsOf(List<SourceFile> files) {
+        return files.stream().collect(Collectors.toMap(SourceFile::address, SourceFile::stamp));
+    }
+
+    @Override
+    public boolean hasMore(Position at) {
+        due = tried ? List.of() : dueFiles(at.tableId());
+        return !due.isEmpty();
+    }
+
+    @Override
+    public Optional<Draft> stage(Position at) {
+        tried = true;
+        staged.clear();
+        Ownership.requireNoOtherLoad(run, at);
+        if (mirrors && (isOnlyTouched(at) || isOutdated())) {
+            return Optional.empty();
+        }
+        List<Shipment> shipments = new ArrayList<>();
+        Optional<Draft> draft = Optional.empty();
+        try {
+            draft = read(at, shipments).filter(whole -> isWanted(at, whole));
+            return draft;
+        } finally {
+            if (draft.isEmpty()) {
+                shipments.forEach(shipment ->
+                        Cleanup.discard(run.services(), shipment.cargo().blobs()));
+            }
+        }
+    }
+
+    private boolean isOnlyTouched(Position at) {
+        HistoryCache loaded = run.loaded(at.tableId());
+        if (loaded == null
+                || !isMirror(loaded)
+                || !stampsOf(due).keySet().equals(loaded.stamps().keySet())) {
+            return false;
+        }
+        Known known = new Known(loaded, holds, count -> run.services().stop().check());
+        return due.stream().allMatch(known::isAsLoaded);
+    }
+
+    /** Another process may have mirrored a later listing while this one waited for the warehouse. */
+    private boolean isOutdated() {
+        Source source = run.load().source();
+        if (!source.listsEverything()
+                || stampsOf(source.list().ready())
+                        .equals(stampsOf(holds.listing().ready()))) {
+            return false;
+        }
+        holds.sourceChanged();
+        return true;
+    }
+
+    /** Empty if a file fails. Each set of columns is read into the table as the sets before it would leave it. */
+    private Optional<Draft> read(Position at, List<Shipment> shipments) {
+        Table table = at.table();
+        Map<String, Column> columns = new LinkedHashMap<>();
+        for (List<SourceFile> left = due; !left.isEmpty(); ) {
+            BatchStager.Batch batch = new BatchStager(run, at, table, true).stage(left);
+            shipments.add(batch.shipment());
+            if (batch.stopped()) {
+                return Optional.empty();
+            }
+            staged.addAll(batch.files());
+            left = batch.later();
+            List<Column> brought = batch.cargo().columns();
+            brought.forEach(column -> columns.put(column.name(), column));
+            if (!brought.isEmpty()) {
+                table = table == null ? Tables.planned(at.name(), brought) : table.with(brought);
+            }
+        }
+        Action action = run.options().action();
+        Draft draft = new Draft(action, run.load().id(), List.copyOf(shipments), List.copyOf(columns.values()), null);
+        // The warehouse needs columns to read files as they are into.
+        return Optional.of(draft.isAsGiven() && table != null ? draft.withColumns(table.dataColumns()) : draft);
+    }
+
+    /** Files without rows empty a mirror, but create no table. */
+    private boolean isWanted(Position at, Draft draft) {
+        if (draft.files().stream().anyMatch(file -> file.rows() != 0) || (at.table() != null && !staged.isEmpty())) {
+            return true;
+        }
+        staged.forEach(file -> holds.withoutRows(file.source(), file.entry().sha256()));
+        return false;
+    }
+
+    @Override
+    public List<StagedFile> staged() {
+        return List.copyOf(staged);
+    }
+
+    @Override
+    public void committed() {
+        run.committed(staged);
+    }
+
+    @Override
+    public void notCommitted(@Nullable WarehouseFailure refusal) {
+        boolean refused = refusal != null && refusal.kind() != WarehouseFailure.Kind.PART_UNREADABLE;
+        if (refused || ++attempts == MOST_ATTEMPTS) {
+            throw new Failure(run.load().target() + " is left as it was. "
+                    + (refusal == null ? "Another process keeps loading it." : refusal.getMessage()));
+        }
+        tried = false;
+    }
+}

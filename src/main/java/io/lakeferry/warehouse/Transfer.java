@@ -1,0 +1,37 @@
+package io.lakeferry.warehouse;
+
+import io.lakeferry.table.Column;
+import io.lakeferry.table.ColumnType;
+import io.lakeferry.table.TableName;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves a scratch table's rows into its target in one commit. It is safe to repeat, and fails once the scratch table is
+ * gone.
+ *
+ * @param columns those that it sets; none when the scratch table has no rows
+ */
+public record Transfer(TableName table, TableName scratch, List<String> columns, Rule rule) {
+    /** Every scratch table has these two. In a merge they hold where each row stood. */
+    public static final Column FILE = new Column("_lakeferry_file", ColumnType.INT);
+
+    public static final Column ROW = new Column("_lakeferry_row", ColumnType.BIGINT);
+
+    public sealed interface Rule {}
+
+    /** The rows take the place of all others. */
+    public record Overwrite() implements Rule {}
+
+    /** The rows take the place of those whose {@code _source_file} is one of these. */
+    public record OverwriteFiles(List<String> addresses) implements Rule {}
+
+    /** Of the rows with one key the last wins, or the one that is highest in the orderBy column. */
+    public record Merge(
+            List<String> key,
+            @Nullable String orderBy,
+            @Nullable Deletion deletion) implements Rule {}
+
+    /** Marks the rows that delete their key. The column need not be in the target. */
+    public record Deletion(Column column, String value) {}
+}
