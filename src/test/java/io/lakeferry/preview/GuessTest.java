@@ -54,6 +54,25 @@ class GuessTest {
     }
 
     @Test
+    void addedColumnsAreShownAndKept() {
+        desk.write("orders/eu_20270102.csv", "id,due\n1,25/04/2026\n");
+        desk.write("orders/eu_20270103.csv", "id,due\n1,25/04/2026\n");
+        String options =
+                " orders --set namePattern=*_{date:yyyyMMdd}.* --set addColumns.day={date} --set addColumns.by=R&D";
+
+        assertThat(desk.run(("preview" + options).split(" "))
+                        .ok("addColumns.day", "2027-01-03")
+                        .text())
+                .doesNotContain("same rows");
+        desk.run(("guess" + options + " -o routes/orders.yaml --set settle=0s").split(" "))
+                .ok();
+        desk.run("run", "--once").ok("2 rows");
+
+        assertThat(desk.rows("SELECT day, typeof(day), \"by\" FROM orders ORDER BY 1"))
+                .containsExactly("2027-01-02|DATE|R&D", "2027-01-03|DATE|R&D");
+    }
+
+    @Test
     void everyOfferedOptionIsReadyToUncomment() {
         desk.write("orders_2026-03-01.csv", ORDERS);
         desk.write("orders_2026-03-02.csv", "Report\nNo;Zip;Amount;Due\n007;5;1;01/02/2026\nx;5;1;01/02/2026\n");

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lakeferry.failure.UsageFailure;
+import io.lakeferry.load.ParquetFiles;
+import io.lakeferry.testing.Desk;
 import java.nio.file.Path;
 import org.apache.commons.lang3.ArrayUtils;
 import org.junit.jupiter.api.Test;
@@ -150,6 +152,17 @@ class AddColumnsTest {
 
         assertThat(batch.loaded())
                 .isEqualTo("id INT, code STRING, day DATE / 1|0xa'); --|2027-01-02|1 / 2|0xb'); --|2027-01-02|1");
+    }
+
+    @Test
+    void parquetTypesThemFromAllFilesOfABatch() {
+        Desk desk = Desk.embedded(folder);
+        ParquetFiles.write(desk, "in/+1.50.parquet", "SELECT 1 id");
+        ParquetFiles.write(desk, "in/eu.parquet", "SELECT 2 id");
+
+        desk.load("in", "namePattern={shop}.parquet", "addColumns.shop={shop}").ok();
+
+        assertThat(desk.rows("SELECT id, shop FROM $t ORDER BY 1")).containsExactly("1|+1.50", "2|eu");
     }
 
     @Test
