@@ -10,14 +10,18 @@ import io.lakeferry.preview.RouteFile;
 import io.lakeferry.preview.RouteNames;
 import io.lakeferry.preview.Setting;
 import io.lakeferry.preview.Visible;
+import io.lakeferry.preview.embulk.EmbulkFile;
 import io.lakeferry.read.format.Shown;
+import io.lakeferry.settings.Options;
 import io.lakeferry.settings.OptionsComponent.Address;
+import io.lakeferry.source.inbox.InboxOptions;
 import io.lakeferry.wiring.HandSource;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +36,25 @@ final class GuessCommand extends Subcommand {
     private static final Setting MODE =
             new Setting("mode", "append", "The rows of each new file are added, once.", Setting.Use.SET);
 
-    @Parameters(index = "0", paramLabel = "SOURCE", description = "A file, a folder, a quoted glob, or an inbox: URI.")
+    private static final String OFFERS = "An option behind a # is not set. Remove the # to set it.";
+
+    /**
+     * A route but for its id, with the settings that were found for each end.
+     *
+     * @param secrets for a secret option, where the user finds its value
+     */
+    private record Draft(
+            HandSource hand,
+            String target,
+            List<String> introduction,
+            List<Setting> ofSource,
+            List<Setting> ofTarget,
+            Map<String, String> secrets) {}
+
+    @Parameters(
+            index = "0",
+            paramLabel = "SOURCE",
+            description = "A file, a folder, a quoted glob, an inbox: URI, or an Embulk configuration (.yml).")
     private String source = "";
 
     @Option(
@@ -63,41 +85,73 @@ final class GuessCommand extends Subcommand {
             throw new UsageFailure(
                     "A route has one source. Name a folder, or put the glob in quotes, as in guess 'in/*.csv'.");
         }
-        HandSource hand = new HandSource(List.of(source), options);
-        Address from = hand.addresses().get(0);
-        String path = from.path();
-        String target = LakeferryComponent.target(table != null ? table : RouteNames.table(path))
-                .toString();
         RouteOutput file = new RouteOutput(session.directory(), output, force);
+        write(session, file, EmbulkFile.isNamedLikeOne(source) ? fromEmbulk(session) : fromFiles(session));
+        return Main.OK;
+    }
 
+    private Draft fromFiles(Session session) {
+        HandSource hand = new HandSource(List.of(source), options);
+        String target = target(hand, Optional.empty());
         Look look = new Look(session, hand);
         Preview preview = look.read(Map.of(), 0);
         look.report(preview);
         Preview.Group group = onlyGroup(preview);
         Set<String> given = hand.given().stream().map(HandSource.Given::name).collect(Collectors.toSet());
         List<Setting> pins = Pins.of(group, given, further -> look.read(further, 0));
+        return new Draft(hand, target, introduction(group, target), List.of(), pins, Map.of());
+    }
 
-        String id = RouteNames.id(target, file.takenIds());
+    private Draft fromEmbulk(Session session) {
+        EmbulkFile embulk = EmbulkFile.read(session.directory(), source, options);
+        HandSource hand = new HandSource(List.of(embulk.source()), embulk.options());
+        // Nothing opens this source, which would check its options.
+        Options.bind(new InboxOptions(), hand.addresses().get(0).options());
+        String target = target(hand, embulk.table());
+        List<String> remarks = new ArrayList<>();
+        embulk.left().forEach(key -> remarks.add("Not carried over: " + key));
+        remarks.addAll(embulk.advice());
+        remarks.forEach(remark -> session.terminal().say(Visible.text(remark)));
+        List<String> introduction = new ArrayList<>(
+                List.of("Loads " + target + ". Carried over from " + source + ", without a look at any file.", OFFERS));
+        introduction.addAll(remarks);
+        return new Draft(hand, target, introduction, embulk.offers(), List.of(), embulk.secrets());
+    }
+
+    private String target(HandSource hand, Optional<String> known) {
+        String name = Optional.ofNullable(table)
+                .or(() -> known)
+                .orElseGet(() -> RouteNames.table(hand.addresses().get(0).path()));
+        return LakeferryComponent.target(name).toString();
+    }
+
+    private void write(Session session, RouteOutput file, Draft draft) {
+        Address from = draft.hand().addresses().get(0);
+        String id = RouteNames.id(draft.target(), file.takenIds());
         String route = RouteFile.write(
                 id,
-                introduction(group, target),
-                new RouteFile.End(from.scheme(), from.path(), settings(hand, true, List.of(), SCHEDULE)),
-                new RouteFile.End("lakeferry", target, settings(hand, false, pins, MODE)));
+                draft.introduction(),
+                new RouteFile.End(from.scheme(), from.path(), settings(draft.hand(), true, draft.ofSource(), SCHEDULE)),
+                new RouteFile.End("lakeferry", draft.target(), settings(draft.hand(), false, draft.ofTarget(), MODE)));
         if (output == null) {
             session.terminal().results().writeBytes(route.getBytes(StandardCharsets.UTF_8));
             session.terminal().flush();
         } else {
             file.write(route);
             session.terminal()
-                    .print(Visible.text("Wrote " + output + ", which loads " + path + " into " + target + "."));
+                    .print(Visible.text(
+                            "Wrote " + output + ", which loads " + from.path() + " into " + draft.target() + "."));
         }
-        hand.given().stream()
-                .filter(option -> option.option().annotation().secret())
-                .forEach(secret -> session.terminal()
-                        .say("Set " + RouteFile.secretKey(id, secret.name())
-                                + " in application.properties: the route holds only a placeholder for it."));
+        for (HandSource.Given given : draft.hand().given()) {
+            if (given.option().annotation().secret()) {
+                String origin = draft.secrets().get(given.name());
+                session.terminal()
+                        .say("Set " + RouteFile.secretKey(id, given.name()) + " in application.properties"
+                                + (origin == null ? "" : " to what " + origin + " holds")
+                                + ": the route holds only a placeholder for it.");
+            }
+        }
         session.terminal().say("Next: " + file.nextStep(id));
-        return Main.OK;
     }
 
     private static Preview.Group onlyGroup(Preview preview) {
@@ -120,7 +174,7 @@ final class GuessCommand extends Subcommand {
         List<String> paragraphs = new ArrayList<>();
         paragraphs.add("Loads each new file into " + target + ", once. Guessed from " + Words.count(group.rows(), "row")
                 + " in " + Words.count(group.files().size(), "file") + ".");
-        paragraphs.add("An option behind a # is not set. Remove the # to set it.");
+        paragraphs.add(OFFERS);
         group.warnings().forEach(warning -> paragraphs.add("Warning: " + warning));
         return paragraphs;
     }
