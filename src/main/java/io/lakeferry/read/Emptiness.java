@@ -20,7 +20,9 @@ final class Emptiness {
         }
         if (binding.fields().isEmpty()) {
             doubt = NO_HEADER;
-        } else if (!binding.unknown().isEmpty()) {
+        } else if (!binding.unknown().isEmpty()
+                && binding.slots().stream()
+                        .anyMatch(slot -> slot.growth() == null && !slot.field().added())) {
             doubt = "its header names " + Shown.some(binding.unknown())
                     + ", which the table lacks. Check that it is the right file, and not an error message.";
         } else {

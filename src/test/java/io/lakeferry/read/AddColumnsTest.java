@@ -80,6 +80,13 @@ class AddColumnsTest {
     }
 
     @Test
+    void aNewAddedColumnCastsNoDoubtOnAHeader() {
+        Batch batch = Batch.with("addColumns.n=1").into("id:int").evolving().replacing();
+
+        assertThat(batch.read("id\n").result().rows()).isZero();
+    }
+
+    @Test
     void everyBlockGetsTheValues() {
         Batch batch = Batch.with("addColumns.region=E,U").inBlocksOf(32).read("{\"id\":1}\n".repeat(200));
 
