@@ -42,6 +42,9 @@ import org.apache.commons.lang3.Strings;
 
 /** A container. A path is a slash and a blob's name, and a stamp is the blob's ETag. */
 final class BlobPlace implements Place {
+    /** A download that breaks off costs one range at most. The client holds each in memory. */
+    static final int RANGE_BYTES = 2 << 20;
+
     /** The parts and manifests of any Lakeferry that stages here, in whichever folder. */
     private static final Pattern STAGED =
             Pattern.compile("[a-z0-9_]+-[0-9a-f]{16}-\\d{10}-(manifest\\.csv|[0-9a-f]{32}.*)");
@@ -57,7 +60,6 @@ final class BlobPlace implements Place {
             "BlobImmutableDueToLegalHold",
             "LeaseIdMissing",
             "SnapshotsPresent");
-    private static final int RANGE_BYTES = 4 << 20;
     private static final Duration COPY_POLL = Duration.ofMillis(100);
     private static final Duration LONGEST_COPY = Duration.ofMinutes(10);
 
@@ -161,7 +163,6 @@ final class BlobPlace implements Place {
         };
     }
 
-    /** The client resumes a body that breaks off, under the same ETag. */
     private byte[] download(Entry file, long offset, int length) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream(length);
         ask(

@@ -4,6 +4,7 @@ import io.lakeferry.source.LocalFile;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
@@ -72,22 +73,34 @@ final class LocalPlace implements Place, Names {
 
     @Override
     public List<Entry> list(String folder, Predicate<String> wanted) throws IOException {
-        List<Entry> entries = new ArrayList<>();
-        try (DirectoryStream<Path> paths = Files.newDirectoryStream(onDisk(folder))) {
-            for (Path path : paths) {
-                try {
-                    if (wanted.test(Names.last(text(path)))) {
-                        entry(path, LinkOption.NOFOLLOW_LINKS).ifPresent(entries::add);
-                        Selection.requireFewEnough(entries.size());
-                    }
-                } catch (NoSuchFileException gone) {
-                    LOG.debug("{} went while its folder was listed; the next poll sees what became of it", path);
-                }
+        List<Path> paths = new ArrayList<>();
+        try (DirectoryStream<Path> names =
+                Files.newDirectoryStream(onDisk(folder), path -> wanted.test(Names.last(text(path))))) {
+            for (Path path : names) {
+                paths.add(path);
+                Selection.requireFewEnough(paths.size());
             }
+            // Reading the attributes is most of an idle poll.
+            return paths.parallelStream()
+                    .map(this::listed)
+                    .flatMap(Optional::stream)
+                    .toList();
         } catch (DirectoryIteratorException broken) {
             throw broken.getCause();
+        } catch (UncheckedIOException unreadable) {
+            throw unreadable.getCause();
         }
-        return entries;
+    }
+
+    private Optional<Entry> listed(Path path) {
+        try {
+            return entry(path, LinkOption.NOFOLLOW_LINKS);
+        } catch (NoSuchFileException gone) {
+            LOG.debug("{} went while its folder was listed; the next poll sees what became of it", path);
+            return Optional.empty();
+        } catch (IOException unreadable) {
+            throw new UncheckedIOException(unreadable);
+        }
     }
 
     @Override

@@ -24,7 +24,7 @@ final class Selection {
 
     private record Folder(String path, String relative) {}
 
-    /** The keys stand here, since reaching them through the file makes a large sort several times slower. */
+    /** The keys stand here, since reaching them through the file slows a large sort. */
     private record Ranked(long seconds, int nanos, String path, InboxFile file) implements Comparable<Ranked> {
         static Ranked of(InboxFile file) {
             Instant time = file.entry().modified();

@@ -1,13 +1,19 @@
 package io.lakeferry.source.inbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lakeferry.failure.StopSignal;
 import io.lakeferry.source.Source;
 import io.lakeferry.source.SourceFile;
+import io.lakeferry.testing.Desk;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -57,6 +63,31 @@ class LocalInboxTest extends DiskInboxContract {
 
         assertThat(takeAll(moving)).containsExactly("in/a.csv");
         assertThat(ready(moving)).isEmpty();
+    }
+
+    @Test
+    void refusesMoreFilesThanItsLimit() {
+        Place.Entry file = new Place.Entry("/in/a.csv", false, 1, Instant.EPOCH, "1");
+        Place crowded = (Place) Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {Place.class},
+                (place, method, arguments) -> Collections.nCopies(Selection.MOST_FILES + 1, file));
+        OpenPlace in = new OpenPlace(crowded, crowded, new LocalPlace(directory), false);
+
+        assertThatThrownBy(() -> new Selection(Location.parse("/in/*"), new InboxOptions(), in, new StopSignal()))
+                .hasMessageContaining("more than 500,000 files");
+    }
+
+    @Test
+    void aLoadMovesWhatItLoadedAndLeavesWhatFailed() throws IOException {
+        put("in/a.csv", "id\n1\n");
+        put("in/b.csv", "id\n2,3\n");
+        Desk desk = Desk.embedded(directory);
+
+        desk.load("disk/in", "afterLoad=move").failed("b.csv");
+
+        assertThat(desk.ids()).containsExactly("1");
+        assertThat(held()).containsOnlyKeys("in/.loaded/a.csv", "in/b.csv");
     }
 
     private Path raw(String encoded) {
