@@ -79,6 +79,35 @@ class SftpInboxIT extends DiskInboxContract {
     }
 
     @Test
+    void aRouteOnTheEmbeddedWarehouseMovesFilesOnlyOnceItMay() throws IOException {
+        put("in/a.csv", "id\n1\n");
+        putAll("in/a.csv.done");
+        Desk desk = Desk.embedded(directory);
+        String route = """
+                - route:
+                    id: feed
+                    from:
+                      uri: inbox:%sin/*.csv
+                      parameters:
+                        doneFile: "{name}.done"
+                        settle: 100ms
+                        afterLoad: move
+                        afterLoadWhenEmbedded: %s
+                      steps:
+                        - to: lakeferry:t
+                """;
+
+        desk.write("routes/feed.yaml", route.formatted(root(), false));
+        desk.run("run", "--once").ok("stay where they are");
+        assertThat(held()).containsOnlyKeys("in/a.csv", "in/a.csv.done");
+
+        desk.write("routes/feed.yaml", route.formatted(root(), true));
+        desk.run("run", "--once").ok();
+        assertThat(held()).containsOnlyKeys("in/.loaded/a.csv", "in/.loaded/a.csv.done");
+        assertThat(desk.ids()).containsExactly("1");
+    }
+
+    @Test
     void commandsTakeAUrlAndKeepItsSecretsOutOfTheLedger() throws IOException {
         put("in/a.csv", "id\n1\n");
         put("in/b.csv", "id\n2,3\n");
