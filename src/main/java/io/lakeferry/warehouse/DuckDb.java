@@ -265,6 +265,6 @@ public final class DuckDb implements Warehouse {
 
     @Override
     public void close() {
-        // The file is open only during a call.
+        file.close();
     }
 }

@@ -1,5 +1,7 @@
 package io.lakeferry.warehouse;
 
+import java.util.concurrent.locks.LockSupport;
+
 import io.lakeferry.failure.Causes;
 import io.lakeferry.failure.Failure;
 import io.lakeferry.failure.StopSignal;
@@ -12,20 +14,30 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+import org.springframework.jdbc.support.JdbcUtils;
 
-/** The database file. Only one process can have it open, so it is open only while a piece of work needs it. */
+/** The database file. Only one process can have it open, so it is closed soon after each piece of work. */
 final class DuckDbFile implements RouteDataSource.Backend {
     private static final Logger LOG = LoggerFactory.getLogger(DuckDbFile.class);
     private static final Pattern IN_USE = Pattern.compile("Could not set lock|used by another process");
     private static final Duration POLL = Duration.ofMillis(20);
     private static final int POLLS_BEFORE_SAYING_SO = 150;
+
+    /** Opening takes longer than most statements, and those of a batch follow one another closely. */
+    private static final long LINGER_MILLIS = 150;
+
+private static final Duration LONGEST_TURN = Duration.ofSeconds(2);
 
     @FunctionalInterface
     interface Work<T> {
@@ -38,6 +50,7 @@ final class DuckDbFile implements RouteDataSource.Backend {
     private final boolean readOnly;
     private final ReentrantLock lock = new ReentrantLock(true);
     private @Nullable Connection open;
+    private long uses; private long openedAt;
 
     DuckDbFile(Path file, Duration patience, StopSignal stop, boolean readOnly) {
         this.file = file;
@@ -49,19 +62,50 @@ final class DuckDbFile implements RouteDataSource.Backend {
     /** Runs the work with the file open. Calls within it share the connection. */
     <T> T use(Work<T> work) {
         lock.lock();
+        boolean sound = false;
         try {
-            if (open != null) {
-                return work.run(open);
+            if (open == null) {
+                open = openWhenFree(); openedAt = System.nanoTime();
+                Statements.execute(open, "SET TimeZone = 'UTC'", rows -> true);
             }
-            try (Connection connection = openWhenFree()) {
-                open = connection;
-                Statements.execute(connection, "SET TimeZone = 'UTC'", rows -> true);
-                return work.run(connection);
-            } finally {
-                open = null;
-            }
+            T result = work.run(open);
+            sound = true;
+            return result;
         } catch (SQLException thrown) {
             throw failure(thrown, "");
+        } finally {
+            if (lock.getHoldCount() == 1) {
+                release(sound);
+            }
+            lock.unlock();
+        }
+    }
+
+    private void release(boolean sound) {
+        long use = ++uses;
+        if (!sound) {
+            // Closing rolls back whatever the failure has left half done.
+            close();
+        } else if (System.nanoTime() - openedAt > LONGEST_TURN.toNanos()) {
+            // A process that never rests must still let others in.
+            close();
+            LockSupport.parkNanos(POLL.multipliedBy(2).toNanos());
+        } else {
+            CompletableFuture.delayedExecutor(LINGER_MILLIS, TimeUnit.MILLISECONDS).execute(() -> closeUnless(() -> uses != use));
+        }
+    }
+
+    void close() {
+        closeUnless(() -> false);
+    }
+
+    private void closeUnless(BooleanSupplier usedSince) {
+        lock.lock();
+        try {
+            if (!usedSince.getAsBoolean()) {
+                JdbcUtils.closeConnection(open);
+                open = null;
+            }
         } finally {
             lock.unlock();
         }
