@@ -1,7 +1,5 @@
 package io.lakeferry.warehouse;
 
-import java.util.concurrent.locks.LockSupport;
-
 import io.lakeferry.failure.Causes;
 import io.lakeferry.failure.Failure;
 import io.lakeferry.failure.StopSignal;
@@ -15,8 +13,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
@@ -37,7 +35,7 @@ final class DuckDbFile implements RouteDataSource.Backend {
     /** Opening takes longer than most statements, and those of a batch follow one another closely. */
     private static final long LINGER_MILLIS = 150;
 
-private static final Duration LONGEST_TURN = Duration.ofSeconds(2);
+    private static final Duration LONGEST_TURN = Duration.ofSeconds(2);
 
     @FunctionalInterface
     interface Work<T> {
@@ -50,7 +48,8 @@ private static final Duration LONGEST_TURN = Duration.ofSeconds(2);
     private final boolean readOnly;
     private final ReentrantLock lock = new ReentrantLock(true);
     private @Nullable Connection open;
-    private long uses; private long openedAt;
+    private long uses;
+    private long openedAt;
 
     DuckDbFile(Path file, Duration patience, StopSignal stop, boolean readOnly) {
         this.file = file;
@@ -65,7 +64,8 @@ private static final Duration LONGEST_TURN = Duration.ofSeconds(2);
         boolean sound = false;
         try {
             if (open == null) {
-                open = openWhenFree(); openedAt = System.nanoTime();
+                open = openWhenFree();
+                openedAt = System.nanoTime();
                 Statements.execute(open, "SET TimeZone = 'UTC'", rows -> true);
             }
             T result = work.run(open);
@@ -91,7 +91,8 @@ private static final Duration LONGEST_TURN = Duration.ofSeconds(2);
             close();
             LockSupport.parkNanos(POLL.multipliedBy(2).toNanos());
         } else {
-            CompletableFuture.delayedExecutor(LINGER_MILLIS, TimeUnit.MILLISECONDS).execute(() -> closeUnless(() -> uses != use));
+            CompletableFuture.delayedExecutor(LINGER_MILLIS, TimeUnit.MILLISECONDS)
+                    .execute(() -> closeUnless(() -> uses != use));
         }
     }
 
