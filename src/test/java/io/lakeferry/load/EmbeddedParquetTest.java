@@ -50,7 +50,7 @@ class EmbeddedParquetTest extends ParquetContract {
         write("in/4.parquet", "SELECT 4::BIGINT AS id");
         write("in/5.parquet", "SELECT 5 AS id, 6 AS surprise");
 
-        desk.load("in").failed("5.parquet: the table has no column for \"surprise\"");
+        desk.load("in", "schemaChange=fail").failed("5.parquet: the table has no column for \"surprise\"");
 
         assertThat(desk.rows("SELECT string_agg(id::VARCHAR, ',' ORDER BY id) FROM $t GROUP BY _batch_id ORDER BY 1"))
                 .containsExactly("1,4", "2", "3");

@@ -77,7 +77,7 @@ class SameTableTest {
         desk.write("in/b.zip", zipped("SELECT 2 AS id, 1.5 AS v"));
         desk.write("in/c.csv", "id,v\n3,2.5\n");
 
-        desk.load("in").failed("b.zip", "c.csv", "would be rounded");
+        desk.load("in", "schemaChange=fail").failed("b.zip", "c.csv", "would be rounded");
         assertThat(desk.ids()).containsExactly("1");
     }
 

@@ -10,10 +10,12 @@ import com.azure.storage.common.StorageSharedKeyCredential;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.security.SecureRandom;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -122,7 +124,16 @@ public final class Azurite implements AutoCloseable {
     }
 
     /** The copy of the lock file that is made last marks a finished install of that very version. */
+    /** The lock keeps out the other JVM that runs tests. */
     private static synchronized Path install() throws IOException, InterruptedException {
+        try (FileChannel turn =
+                FileChannel.open(Path.of(INSTALLED + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+            turn.lock();
+            return installUnlessCurrent();
+        }
+    }
+
+    private static Path installUnlessCurrent() throws IOException, InterruptedException {
         Path lock = MANIFESTS.resolve("package-lock.json");
         Path finished = INSTALLED.resolve("installed-lock.json");
         if (Files.notExists(finished) || Files.mismatch(lock, finished) != -1) {

@@ -26,7 +26,8 @@ import java.util.Map;
  */
 public final class StandIn {
     private static final Path BUILT = Path.of("target", "stand-in").toAbsolutePath();
-    private static final Path LOG = BUILT.resolve("stand-in.log");
+    private static final Path LOG =
+            BUILT.resolve("stand-in-" + ProcessHandle.current().pid() + ".log");
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private static StandIn shared;

@@ -90,12 +90,14 @@ abstract class WarehouseContract {
         String first = warehouse.tableId(table).orElseThrow();
         copy(staged(List.of(ID), part(row("1"))));
         warehouse.createTable(table, List.of(ID, TEXT), null);
+        assertThat(warehouse.describe(table)).contains(new Table(table, first, List.of(ID), true));
         execute("COMMENT ON TABLE $t IS 'mine'");
 
-        assertThat(warehouse.describe(table)).contains(new Table(table, first, List.of(ID), true));
+        assertThat(warehouse.tableId(table)).contains(first);
         execute("DROP TABLE $t");
         execute("CREATE TABLE $t (id BIGINT)");
-        assertThat(warehouse.tableId(table).orElseThrow()).isNotEqualTo(first);
+        assertThat(warehouse.describe(table).orElseThrow())
+                .matches(other -> !other.id().equals(first) && !other.isOwn());
     }
 
     @Test
