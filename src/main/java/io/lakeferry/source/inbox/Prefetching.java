@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Predicate;
 import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -104,6 +105,11 @@ public final class Prefetching implements Place {
     @Override
     public List<Entry> list(String folder) throws IOException {
         return remote.list(folder);
+    }
+
+    @Override
+    public List<Entry> list(String folder, Predicate<String> wanted) throws IOException {
+        return remote.list(folder, wanted);
     }
 
     @Override

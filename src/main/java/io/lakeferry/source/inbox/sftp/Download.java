@@ -132,11 +132,13 @@ final class Download extends InputStream {
         }
 
         Buffer next() throws IOException {
-            long ahead = Math.min(FIRST_AHEAD + 4 * received, MOST_AHEAD / openFiles.count());
-            while (underWay.isEmpty() || (askedUpTo <= file.size() && askedUpTo - received < ahead)) {
-                int length = askedUpTo < file.size() ? (int) Math.min(readSize, file.size() - askedUpTo) : PROBE;
-                underWay.add(ask(askedUpTo, length));
-                askedUpTo += length;
+            try {
+                askAhead();
+            } catch (IOException lost) {
+                // What arrived before the break still counts.
+                if (underWay.isEmpty()) {
+                    throw lost;
+                }
             }
             Read read = underWay.remove();
             Buffer data = connection.data(read.id(), read.length());
@@ -151,6 +153,15 @@ final class Download extends InputStream {
         void close() {
             underWay.forEach(read -> connection.forget(read.id()));
             openFiles.close(connection, handle);
+        }
+
+        private void askAhead() throws IOException {
+            long ahead = Math.min(FIRST_AHEAD + 4 * received, MOST_AHEAD / openFiles.count());
+            while (underWay.isEmpty() || (askedUpTo <= file.size() && askedUpTo - received < ahead)) {
+                int length = askedUpTo < file.size() ? (int) Math.min(readSize, file.size() - askedUpTo) : PROBE;
+                underWay.add(ask(askedUpTo, length));
+                askedUpTo += length;
+            }
         }
 
         private Read ask(long offset, int length) throws IOException {

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.apache.sshd.sftp.client.SftpClient.Attribute;
 import org.apache.sshd.sftp.client.SftpClient.Attributes;
 import org.apache.sshd.sftp.client.SftpClient.DirEntry;
@@ -19,7 +20,7 @@ final class Entries {
     private Entries() {}
 
     /** Returns only once the server has said that the folder holds no more. */
-    static List<Entry> list(Connection connection, String folder) throws IOException {
+    static List<Entry> list(Connection connection, String folder, Predicate<String> wanted) throws IOException {
         // A name comes twice when its file is replaced during the listing.
         Map<String, Entry> entries = new LinkedHashMap<>();
         String prefix = folder.isEmpty() || folder.endsWith("/") ? folder : folder + "/";
@@ -33,7 +34,7 @@ final class Entries {
                     String name = listed.getFilename();
                     if (name.contains("/")) {
                         throw new SftpException(SftpConstants.SSH_FX_BAD_MESSAGE, name + " as the name of a file");
-                    } else if (!name.equals(".") && !name.equals("..")) {
+                    } else if (!name.equals(".") && !name.equals("..") && wanted.test(name)) {
                         listed(connection, prefix + name, listed.getAttributes())
                                 .ifPresent(entry -> entries.put(name, entry));
                     }

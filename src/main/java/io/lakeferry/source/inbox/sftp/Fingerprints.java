@@ -1,6 +1,5 @@
 package io.lakeferry.source.inbox.sftp;
 
-import io.lakeferry.failure.Failure;
 import io.lakeferry.failure.UsageFailure;
 import java.security.PublicKey;
 import java.util.List;
@@ -46,10 +45,11 @@ record Fingerprints(Server server, List<String> trusted) implements HostKeys {
     }
 
     @Override
-    public Failure refusal(List<PublicKey> shown) {
-        return new Failure("The host key of " + server.hostAndPort() + " is not the one that hostKey names. It shows "
-                + shown.stream().map(HostKeys::describe).collect(Collectors.joining(", "))
-                + ". Either its key has changed, or another machine is posing as it. No login was sent. Ask the"
-                + " server's owner for the fingerprint before you change hostKey.");
+    public UsageFailure refusal(List<PublicKey> shown) {
+        return new UsageFailure(
+                "The host key of " + server.hostAndPort() + " is not the one that hostKey names. It shows "
+                        + shown.stream().map(HostKeys::describe).collect(Collectors.joining(", "))
+                        + ". Either its key has changed, or another machine is posing as it. No login was sent. Ask the"
+                        + " server's owner for the fingerprint before you change hostKey.");
     }
 }

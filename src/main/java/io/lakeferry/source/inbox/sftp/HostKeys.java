@@ -1,6 +1,5 @@
 package io.lakeferry.source.inbox.sftp;
 
-import io.lakeferry.failure.Failure;
 import io.lakeferry.failure.UsageFailure;
 import java.nio.file.Path;
 import java.security.PublicKey;
@@ -28,7 +27,7 @@ interface HostKeys {
     /** Whether a key of another type could be trusted where the first was not. */
     boolean mayTrustAnotherType();
 
-    Failure refusal(List<PublicKey> shown);
+    UsageFailure refusal(List<PublicKey> shown);
 
     static String describe(PublicKey key) {
         return KeyUtils.getFingerPrint(key) + " (" + KeyUtils.getKeyType(key) + ")";

@@ -1,7 +1,6 @@
 package io.lakeferry.source.inbox.sftp;
 
 import io.lakeferry.failure.Causes;
-import io.lakeferry.failure.Failure;
 import io.lakeferry.failure.UsageFailure;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -56,19 +55,20 @@ record KnownHosts(Server server, Path file, List<PublicKeyEntry> listed, List<Pu
     }
 
     @Override
-    public Failure refusal(List<PublicKey> shown) {
+    public UsageFailure refusal(List<PublicKey> shown) {
         PublicKey key = shown.get(0);
         String subject = "The host key of " + server.hostAndPort();
         String line = server.knownAs() + " " + PublicKeyEntry.toString(key);
         if (revoked.contains(entry(key))) {
-            return new Failure(subject + ", " + HostKeys.describe(key) + ", is marked as revoked in " + file
+            return new UsageFailure(subject + ", " + HostKeys.describe(key) + ", is marked as revoked in " + file
                     + ". No login was sent. Ask the server's owner for a new key.");
         } else if (listed.isEmpty()) {
-            return new Failure(subject + " is not known, so no login was sent. Its fingerprint is "
+            return new UsageFailure(subject + " is not known, so no login was sent. Its fingerprint is "
                     + HostKeys.describe(key) + ". If the server's owner confirms that, set hostKey="
                     + KeyUtils.getFingerPrint(key) + " or add this line to " + file + ":\n" + line);
         }
-        return new Failure(subject + " has changed, or another machine is posing as it. No login was sent. It shows "
+        return new UsageFailure(subject
+                + " has changed, or another machine is posing as it. No login was sent. It shows "
                 + HostKeys.describe(key) + ". Only if the server's owner confirms that, replace its lines in " + file
                 + " with:\n" + line);
     }

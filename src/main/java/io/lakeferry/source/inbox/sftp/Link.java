@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.apache.sshd.sftp.common.SftpConstants;
 import org.apache.sshd.sftp.common.SftpException;
@@ -22,6 +23,7 @@ final class Link implements AutoCloseable {
 
     private final Supplier<Dialer> dialers;
     private final Patience patience;
+    private final AtomicInteger failuresInARow = new AtomicInteger();
     private @Nullable Dialer dialer;
     private @Nullable Failure givenUp;
     private volatile @Nullable Connection connection;
@@ -42,17 +44,19 @@ final class Link implements AutoCloseable {
      * @throws FileSystemException when the server answers that something is wrong with the path
      */
     <T> T call(String path, Request<T> request) throws FileSystemException {
-        for (int retry = 0; ; retry++) {
+        while (true) {
             Connection used = connected();
             try {
-                return request.on(used);
+                T result = request.on(used);
+                failuresInARow.set(0);
+                return result;
             } catch (FileSystemException aboutThePath) {
                 throw aboutThePath;
             } catch (IOException failed) {
                 if (failed instanceof SftpException answer && !isAboutTheConnection(answer)) {
                     throw aboutThePath(path, answer);
                 }
-                lost(used, failed, retry);
+                lost(used, failed);
             }
         }
     }
@@ -90,26 +94,29 @@ final class Link implements AutoCloseable {
     }
 
     private Connection dial() {
-        for (int retry = 0; ; retry++) {
+        while (true) {
             try {
                 return dialer().dial();
             } catch (IOException failed) {
-                pauseOrGiveUp("Cannot connect to ", failed, retry);
+                pauseOrGiveUp("Cannot connect to ", failed);
             }
         }
     }
 
     /** The first thread to notice speaks and pauses for all. */
-    private synchronized void lost(Connection used, IOException failed, int retry) {
+    private synchronized void lost(Connection used, IOException failed) {
         if (used.equals(connection)) {
             connection = null;
+            // MINA says in many obscure ways that a connection is closed.
+            IOException reason = used.isOpen() ? failed : new IOException("it was closed");
             used.hangUp();
-            pauseOrGiveUp("Lost the connection to ", failed, retry);
+            pauseOrGiveUp("Lost the connection to ", reason);
         }
     }
 
-    private void pauseOrGiveUp(String what, IOException failed, int retry) {
+    private void pauseOrGiveUp(String what, IOException failed) {
         checkWanted();
+        int retry = failuresInARow.getAndIncrement();
         String trouble = what + dialer().route() + ": " + Causes.explain(failed) + ".";
         if (retry >= patience.retries()) {
             givenUp = new Failure(

@@ -3,7 +3,6 @@ package io.lakeferry.source.inbox.sftp;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.lakeferry.failure.Causes;
-import io.lakeferry.failure.Failure;
 import io.lakeferry.failure.UsageFailure;
 import java.io.IOException;
 import java.io.StringReader;
@@ -54,7 +53,8 @@ final class Login {
         CoreModuleProperties.PASSWORD_PROMPTS.set(client, 1);
     }
 
-    Failure refused(Server server, Throwable cause) {
+    /** As a matter of settings, so that no schedule tries it again before its next time. */
+    UsageFailure refused(Server server, Throwable cause) {
         List<String> offered = new ArrayList<>();
         keys.forEach(key -> offered.add("the key " + KeyUtils.getFingerPrint(key.getPublic())));
         if (password != null) {
@@ -66,7 +66,7 @@ final class Login {
                 : keys.isEmpty()
                         ? "Check the user and password. If the server wants a key, set privateKey."
                         : "Check the user and password, and that the server has this key's public half.";
-        return new Failure(
+        return new UsageFailure(
                 server.hostAndPort() + " refused the login of " + server.user() + " with "
                         + String.join(" and ", offered) + ". " + advice,
                 cause);

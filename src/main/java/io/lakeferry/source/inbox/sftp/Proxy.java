@@ -2,10 +2,10 @@ package io.lakeferry.source.inbox.sftp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lakeferry.failure.Failure;
 import io.lakeferry.failure.UsageFailure;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -55,12 +55,16 @@ record Proxy(boolean socks, String host, int port, @Nullable String user, String
 
     /** Reads nothing past the proxy's own answer. An IOException may pass, and a Failure will not. */
     void tunnel(InputStream in, OutputStream out, Server server) throws IOException {
-        if (socks) {
-            DataInputStream answers = new DataInputStream(in);
-            socksLogin(answers, out);
-            socksConnect(answers, out, server);
-        } else {
-            httpConnect(in, out, server);
+        DataInputStream answers = new DataInputStream(in);
+        try {
+            if (socks) {
+                socksLogin(answers, out);
+                socksConnect(answers, out, server);
+            } else {
+                httpConnect(answers, out, server);
+            }
+        } catch (EOFException early) {
+            throw new IOException("the proxy hung up", early);
         }
     }
 
@@ -69,17 +73,19 @@ record Proxy(boolean socks, String host, int port, @Nullable String user, String
         return "the proxy " + host + ":" + port;
     }
 
-    private void httpConnect(InputStream in, OutputStream out, Server server) throws IOException {
+    private void httpConnect(DataInputStream in, OutputStream out, Server server) throws IOException {
         String login = user == null
                 ? ""
                 : "Proxy-Authorization: Basic "
                         + Base64.getEncoder().encodeToString((user + ":" + password).getBytes(UTF_8)) + "\r\n";
         String target = server.hostAndPort();
         out.write(("CONNECT " + target + " HTTP/1.1\r\nHost: " + target + "\r\n" + login + "\r\n").getBytes(UTF_8));
-        DataInputStream answer = new DataInputStream(in);
         StringBuilder head = new StringBuilder();
         while (head.indexOf("\r\n\r\n", head.length() - 4) < 0 && head.length() < LONGEST_HEAD) {
-            head.append((char) answer.readUnsignedByte());
+            head.append((char) in.readUnsignedByte());
+            if (head.charAt(0) != 'H') {
+                throw wrongKind();
+            }
         }
         Matcher status = STATUS.matcher(head);
         if (!status.lookingAt()) {
@@ -147,19 +153,19 @@ record Proxy(boolean socks, String host, int port, @Nullable String user, String
         request.writeBytes(bytes);
     }
 
-    private Failure wrongKind() {
-        return new Failure("Cannot use " + this + ": it does not speak " + (socks ? "SOCKS5" : "HTTP")
+    private UsageFailure wrongKind() {
+        return new UsageFailure("Cannot use " + this + ": it does not speak " + (socks ? "SOCKS5" : "HTTP")
                 + ". Check the scheme and the port in proxy.");
     }
 
-    private Failure loginRefused() {
-        return new Failure("Cannot use " + this + ": "
+    private UsageFailure loginRefused() {
+        return new UsageFailure("Cannot use " + this + ": "
                 + (user == null ? "it wants a login. Set" : "it refused the login of " + user + ". Check")
                 + " proxyUser and proxyPassword.");
     }
 
-    private Failure forbidden(Server server, String answer) {
-        return new Failure("Cannot use " + this + ": it refuses to connect to " + server.hostAndPort() + " (" + answer
-                + "). Ask its owner to allow that host and port.");
+    private UsageFailure forbidden(Server server, String answer) {
+        return new UsageFailure("Cannot use " + this + ": it refuses to connect to " + server.hostAndPort() + " ("
+                + answer + "). Ask its owner to allow that host and port.");
     }
 }

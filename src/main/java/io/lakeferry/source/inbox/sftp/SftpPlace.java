@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import org.apache.commons.lang3.ObjectUtils;
 import org.apache.sshd.sftp.client.SftpClient.Attributes;
 import org.apache.sshd.sftp.common.SftpException;
@@ -64,7 +65,12 @@ public final class SftpPlace implements Place {
 
     @Override
     public List<Entry> list(String folder) throws IOException {
-        return link.call(folder, connection -> Entries.list(connection, folder));
+        return list(folder, name -> true);
+    }
+
+    @Override
+    public List<Entry> list(String folder, Predicate<String> wanted) throws IOException {
+        return link.call(folder, connection -> Entries.list(connection, folder, wanted));
     }
 
     @Override
