@@ -442,6 +442,17 @@
 
   <profiles>
     <profile>
+      <!-- The stock component that SftpBenchmark is timed against. -->
+      <id>benchmark</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.camel</groupId>
+          <artifactId>camel-ftp</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
       <!-- Only the contract suites, on the account and workspace that STAGE_* and WAREHOUSE_* name. -->
       <id>live</id>
       <properties>
