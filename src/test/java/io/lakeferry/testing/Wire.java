@@ -27,7 +27,7 @@ public final class Wire implements AutoCloseable {
     private final AtomicInteger connections = new AtomicInteger();
     private final AtomicInteger cuts = new AtomicInteger();
     private final AtomicInteger toRefuse = new AtomicInteger();
-    private final AtomicLong downloaded = new AtomicLong();
+    private final AtomicLong swallowed = new AtomicLong();
     private final long oneWayNanos;
     private volatile long lifeInBytes = Long.MAX_VALUE;
     private volatile boolean silent;
@@ -88,8 +88,9 @@ public final class Wire implements AutoCloseable {
         return cuts.get();
     }
 
-    public long downloaded() {
-        return downloaded.get();
+    /** How many bytes were lost in silence. */
+    public long swallowed() {
+        return swallowed.get();
     }
 
     @Override
@@ -127,18 +128,22 @@ public final class Wire implements AutoCloseable {
     private void deliver(BlockingQueue<Packet> underWay, Socket to, boolean down)
             throws IOException, InterruptedException {
         long carried = 0;
+        boolean cut = false;
         for (Packet packet = underWay.take(); packet.bytes().length > 0; packet = underWay.take()) {
             TimeUnit.NANOSECONDS.sleep(packet.due() - System.nanoTime());
             if (!down) {
                 to.getOutputStream().write(packet.bytes());
-            } else if (!silent) {
+            } else if (silent) {
+                swallowed.addAndGet(packet.bytes().length);
+            } else if (!cut) {
                 int count = (int) Math.max(0, Math.min(packet.bytes().length, lifeInBytes - carried));
-                downloaded.addAndGet(count);
                 to.getOutputStream().write(packet.bytes(), 0, count);
                 carried += count;
                 if (count < packet.bytes().length) {
+                    // A reset would also take back bytes that the client has yet to read.
                     cuts.incrementAndGet();
-                    return;
+                    to.shutdownOutput();
+                    cut = true;
                 }
             }
         }

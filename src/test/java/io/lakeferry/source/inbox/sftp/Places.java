@@ -20,7 +20,16 @@ final class Places {
         return at(sshd.user(), port, new StopSignal(), with(sshd.login(), options));
     }
 
+    static SftpPlace failingFast(Sshd sshd, int port) {
+        return create(sshd.user(), port, new StopSignal(), sshd.login(), true);
+    }
+
     static SftpPlace at(String user, int port, StopSignal stop, Map<String, String> options) {
+        return create(user, port, stop, options, false);
+    }
+
+    private static SftpPlace create(
+            String user, int port, StopSignal stop, Map<String, String> options, boolean failFast) {
         return new SftpPlace(
                 user,
                 "127.0.0.1",
@@ -29,7 +38,7 @@ final class Places {
                 Options.bind(new SftpOptions(), options),
                 Path.of("").toAbsolutePath(),
                 stop,
-                false);
+                failFast);
     }
 
     /** An option without a value is taken away. */

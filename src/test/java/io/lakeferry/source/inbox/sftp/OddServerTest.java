@@ -1,0 +1,154 @@
+package io.lakeferry.source.inbox.sftp;
+
+import static io.lakeferry.source.inbox.sftp.Places.entry;
+import static io.lakeferry.source.inbox.sftp.Places.noise;
+import static io.lakeferry.source.inbox.sftp.Places.read;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lakeferry.failure.StopSignal;
+import io.lakeferry.source.inbox.Place.Entry;
+import java.io.IOException;
+import java.nio.file.CopyOption;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyPair;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.commons.io.function.IOConsumer;
+import org.apache.sshd.common.config.keys.KeyUtils;
+import org.apache.sshd.common.file.virtualfs.VirtualFileSystemFactory;
+import org.apache.sshd.common.keyprovider.KeyPairProvider;
+import org.apache.sshd.core.CoreModuleProperties;
+import org.apache.sshd.server.SshServer;
+import org.apache.sshd.server.auth.keyboard.UserAuthKeyboardInteractiveFactory;
+import org.apache.sshd.server.session.ServerSession;
+import org.apache.sshd.sftp.SftpModuleProperties;
+import org.apache.sshd.sftp.server.FileHandle;
+import org.apache.sshd.sftp.server.SftpEventListener;
+import org.apache.sshd.sftp.server.SftpSubsystemFactory;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What OpenSSH cannot be made to do, on MINA's server. */
+class OddServerTest {
+    private final SshServer server = SshServer.setUpDefaultServer();
+    private final SftpSubsystemFactory sftp = new SftpSubsystemFactory();
+    private final AtomicInteger passwordsTried = new AtomicInteger();
+    private KeyPair hostKey;
+
+    @TempDir
+    Path home;
+
+    @BeforeEach
+    void start() throws IOException, GeneralSecurityException {
+        hostKey = KeyUtils.generateKeyPair(KeyPairProvider.ECDSA_SHA2_NISTP256, 256);
+        server.setHost("127.0.0.1");
+        server.setKeyPairProvider(KeyPairProvider.wrap(hostKey));
+        server.setFileSystemFactory(new VirtualFileSystemFactory(home));
+        server.setSubsystemFactories(List.of(sftp));
+        server.setPasswordAuthenticator(
+                (user, password, session) -> passwordsTried.incrementAndGet() > 0 && password.equals("right-7c4m"));
+        server.start();
+    }
+
+    @AfterEach
+    void stop() throws IOException {
+        server.stop(true);
+    }
+
+    @Test
+    void answersAPromptInAnyLanguageWithThePassword() throws IOException {
+        server.setUserAuthFactories(List.of(UserAuthKeyboardInteractiveFactory.INSTANCE));
+        CoreModuleProperties.KB_SERVER_INTERACTIVE_PROMPT.set(server, "Kennwort? ");
+
+        try (SftpPlace place = place("right-7c4m")) {
+            assertThat(place.list("")).isEmpty();
+        }
+    }
+
+    @Test
+    void sendsAWrongPasswordOnceThoughTheServerAsksInTwoWays() {
+        try (SftpPlace place = place("wrong-1b6x")) {
+            assertThatThrownBy(() -> place.list("")).hasMessageContaining("refused the login");
+        }
+        assertThat(passwordsTried).hasValue(1);
+    }
+
+    @Test
+    void fillsTheGapsThatShortReadsLeave() throws IOException {
+        SftpModuleProperties.MAX_READDATA_PACKET_LENGTH.set(server, 40_000);
+        Files.write(home.resolve("a.bin"), noise(1_000_003));
+        List<Long> offsets = new CopyOnWriteArrayList<>();
+        beforeEachRead(offsets::add);
+
+        try (SftpPlace place = place("right-7c4m")) {
+            assertThat(read(place, entry(place, "a.bin"))).isEqualTo(noise(1_000_003));
+        }
+        assertThat(offsets).contains(40_000L);
+    }
+
+    @Test
+    void aFailedReadIsNotTheEndOfTheFile() throws IOException {
+        Files.write(home.resolve("a.bin"), noise(200_000));
+        beforeEachRead(offset -> {
+            if (offset > 0) {
+                throw new IOException("bad sector");
+            }
+        });
+
+        try (SftpPlace place = place("right-7c4m")) {
+            assertThatThrownBy(() -> read(place, entry(place, "a.bin")))
+                    .isInstanceOf(FileSystemException.class)
+                    .hasMessageContaining("a.bin: the server answered");
+        }
+    }
+
+    @Test
+    void aMoveOrDeleteWhoseReplyWasLostCountsAsDone() throws IOException {
+        Files.writeString(home.resolve("a.csv"), "a");
+        sftp.addSftpEventListener(new SftpEventListener() {
+            @Override
+            public void moved(ServerSession session, Path from, Path to, Collection<CopyOption> how, Throwable thrown) {
+                session.close(true);
+            }
+
+            @Override
+            public void removed(ServerSession session, Path path, boolean isFolder, Throwable thrown) {
+                session.close(true);
+            }
+        });
+
+        try (SftpPlace place = place("right-7c4m")) {
+            Entry file = entry(place, "a.csv");
+            assertThat(place.moveIfUnchanged(file, "b.csv")).isTrue();
+            assertThat(place.deleteIfUnchanged(entry(place, "b.csv"))).isTrue();
+        }
+        assertThat(home).isEmptyDirectory();
+        assertThat(passwordsTried).hasValue(3);
+    }
+
+    private void beforeEachRead(IOConsumer<Long> action) {
+        sftp.addSftpEventListener(new SftpEventListener() {
+            @Override
+            public void reading(
+                    ServerSession session, String id, FileHandle file, long offset, byte[] data, int from, int length)
+                    throws IOException {
+                action.accept(offset);
+            }
+        });
+    }
+
+    private SftpPlace place(String password) {
+        Map<String, String> options =
+                Map.of("password", password, "hostKey", KeyUtils.getFingerPrint(hostKey.getPublic()));
+        return Places.at("partner", server.getPort(), new StopSignal(), options);
+    }
+}
