@@ -1,7 +1,11 @@
 package io.lakeferry.load;
 
 import io.lakeferry.failure.UsageFailure;
+import io.lakeferry.source.Bodies;
+import io.lakeferry.source.Source;
 import io.lakeferry.table.TableName;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.camel.Category;
 import org.apache.camel.Component;
 import org.apache.camel.Consumer;
@@ -20,11 +24,16 @@ import org.apache.camel.support.DefaultEndpoint;
         producerOnly = true,
         category = Category.DATABASE)
 public final class LakeferryEndpoint extends DefaultEndpoint {
+    private static final int MOST_MESSAGES_IN_A_RUN = 10_000;
+
     @UriPath(description = "The target, as [[catalog.]schema.]table.")
     private final TableName table;
 
     @UriParam
     private final LoadOptions options;
+
+    /** By load id. */
+    private final Map<String, MessageQueue> queues = new ConcurrentHashMap<>();
 
     LakeferryEndpoint(String uri, Component component, TableName table, LoadOptions options) {
         super(uri, component);
@@ -42,7 +51,22 @@ public final class LakeferryEndpoint extends DefaultEndpoint {
 
     @Override
     public Producer createProducer() {
-        return new LakeferryProducer(this, getCamelContext().getRegistry().mandatoryFindSingleByType(Loader.class));
+        return new LakeferryProducer(this, getCamelContext().getRegistry().mandatoryFindSingleByType(Bodies.class));
+    }
+
+    /** Files that fail are only reported. */
+    LoadReport attempt(String loadId, Source source) {
+        return getCamelContext()
+                .getRegistry()
+                .mandatoryFindSingleByType(Loader.class)
+                .attempt(new Load(loadId, source, table, options, null));
+    }
+
+    MessageQueue queue(String loadId) {
+        return queues.computeIfAbsent(
+                loadId,
+                id -> new MessageQueue(
+                        options.sharesBatches() ? MOST_MESSAGES_IN_A_RUN : 1, messages -> attempt(id, messages)));
     }
 
     @Override

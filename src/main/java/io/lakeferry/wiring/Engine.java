@@ -5,11 +5,13 @@ import io.lakeferry.load.LakeferryEndpoint;
 import io.lakeferry.load.Loader;
 import io.lakeferry.settings.Options;
 import io.lakeferry.settings.OptionsComponent;
+import io.lakeferry.source.Bodies;
 import io.lakeferry.source.SourceConsumer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Properties;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Route;
 import org.apache.camel.main.BaseMainSupport;
@@ -20,6 +22,8 @@ import org.apache.camel.model.ModelCamelContext;
 import org.apache.camel.model.ProcessorDefinitionHelper;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.model.ToDefinition;
+import org.apache.camel.spi.StreamCachingStrategy;
+import org.apache.camel.support.LifecycleStrategySupport;
 
 /** A running Camel, with the working directory's routes. */
 public final class Engine implements AutoCloseable {
@@ -35,6 +39,19 @@ public final class Engine implements AutoCloseable {
         ALL_ON_SCHEDULE
     }
 
+    /** Clean-up looks in the spool for what a broken upload or a killed process has left. */
+    private static final class CacheInSpool extends LifecycleStrategySupport {
+        @Override
+        public void onContextStarting(CamelContext context) {
+            StreamCachingStrategy caching = context.getStreamCachingStrategy();
+            caching.setSpoolDirectory(context.getRegistry()
+                    .mandatoryFindSingleByType(Bodies.class)
+                    .spool()
+                    .toFile());
+            caching.setRemoveSpoolDirectoryWhenStopping(false);
+        }
+    }
+
     private final Main main = new Main();
     private final Path directory;
     private final RouteFiles files;
@@ -48,13 +65,30 @@ public final class Engine implements AutoCloseable {
         main.setShutdownStrategy(new SimpleMainShutdownStrategy());
         main.bind("lakeferryInstallation", installation);
         main.setDefaultPropertyPlaceholderLocation("false");
-        main.setInitialProperties(installation.settings().properties());
+        Properties properties = installation.settings().properties();
+        // Camel would listen on every interface.
+        properties.putIfAbsent("camel.server.host", "127.0.0.1");
+        main.setInitialProperties(properties);
+        if (start != Start.ALL_ON_SCHEDULE) {
+            // The port belongs to the process that serves.
+            main.addOverrideProperty("camel.server.enabled", "false");
+        }
         main.configure()
                 .withName("lakeferry")
                 .withRoutesCollectorEnabled(false)
                 .withAutoConfigurationLogSummary(false)
+                // Or Camel holds each stream that enters a route in memory.
+                .withStreamCachingSpoolEnabled(true)
                 .withShutdownTimeout(SHUTDOWN_SECONDS);
         main.addMainListener(new MainListenerSupport() {
+            @Override
+            public void beforeConfigure(BaseMainSupport starting) {
+                if (start == Start.ALL_ON_SCHEDULE) {
+                    HttpServer.prepare(starting.getCamelContext());
+                    starting.getCamelContext().addLifecycleStrategy(new CacheInSpool());
+                }
+            }
+
             @Override
             public void afterConfigure(BaseMainSupport configured) {
                 loadRoutes((ModelCamelContext) configured.getCamelContext(), start, chosen);

@@ -1,9 +1,11 @@
 package io.lakeferry.wiring;
 
 import io.lakeferry.failure.StopSignal;
+import io.lakeferry.load.LoadServices;
 import io.lakeferry.load.Loader;
 import io.lakeferry.load.Operator;
 import io.lakeferry.settings.Settings;
+import io.lakeferry.source.Bodies;
 import io.lakeferry.stage.StageRoutes;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -17,6 +19,7 @@ import org.apache.camel.spi.Registry;
 import org.apache.camel.support.LifecycleStrategySupport;
 import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.ResourceHelper;
+import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Wires Lakeferry into any Camel context that has it on the class path: {@code java -jar} or {@code camel run}. */
@@ -54,7 +57,11 @@ public final class LakeferryPlugin implements ContextServicePlugin {
             registry.bind("lakeferryStageFolder", Installation.stageFolder(installation.settings()));
             registry.bind("lakeferryStop", installation.stop());
             registry.bind("lakeferryDueTimes", new LedgerDueTimes(installation.ledger()));
-            registry.bind("lakeferryLoader", new Loader(installation.servicesIn(context)));
+            LoadServices services = installation.servicesIn(context);
+            registry.bind(
+                    "lakeferryBodies",
+                    new Bodies(services.dryRun() ? FileUtils.getTempDirectory().toPath() : services.spool()));
+            registry.bind("lakeferryLoader", new Loader(services));
             registry.bind("warehouse", installation.warehouse().dataSource());
             StageRoutes.bind(context, installation.stage());
             CORE_ROUTES.forEach(id -> addUnlessPresent(context, id));
