@@ -97,7 +97,8 @@ public final class InboxEndpoint extends DefaultEndpoint implements SourceEndpoi
     }
 
     private Source inbox(boolean failFast, Inbox.Manner manner) {
-        return new Inbox(location, options, places.open(failFast), manner, stop);
+        Source inbox = new Inbox(location, options, places.open(failFast), manner, stop);
+        return options.prepare == null ? inbox : options.prepare.around(inbox, getCamelContext());
     }
 
     private Inbox.Manner unwaiting(boolean mayTakeFiles) {

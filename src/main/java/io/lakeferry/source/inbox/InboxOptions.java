@@ -1,6 +1,7 @@
 package io.lakeferry.source.inbox;
 
 import io.lakeferry.failure.UsageFailure;
+import io.lakeferry.source.Preparation;
 import io.lakeferry.source.ScheduleOptions;
 import io.lakeferry.source.inbox.sftp.SftpOptions;
 import java.time.Duration;
@@ -30,6 +31,12 @@ public final class InboxOptions {
 
     @UriParam
     final ScheduleOptions schedule = new ScheduleOptions();
+
+    @UriParam(
+            description =
+                    "A route of your own, as `direct:NAME`, that each file passes through before it is read. See [Routes](routes.md#prepare).")
+    @Nullable
+    Preparation prepare;
 
     @UriParam(defaultValue = "false", description = "Whether the files in subfolders load too.")
     boolean subfolders;
