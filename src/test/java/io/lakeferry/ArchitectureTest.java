@@ -37,7 +37,7 @@ class ArchitectureTest {
             failure,   ''
             settings,  failure
             azure,     failure
-            source,    failure settings table azure
+            source,    failure settings table azure read
             read,      failure settings table
             stage,     failure settings azure
             warehouse, failure table stage

@@ -19,7 +19,7 @@ import java.util.Optional;
  * @param timesFit whether the column's dates and times are all ones that a table can hold
  * @param utc whether a time without an offset is in UTC
  */
-record Conversion(boolean timesFit, boolean utc) {
+public record Conversion(boolean timesFit, boolean utc) {
     /** The digits of each integer type's largest value. */
     private static final Map<Kind, Integer> INTEGERS =
             Map.of(Kind.TINYINT, 3, Kind.SMALLINT, 5, Kind.INT, 10, Kind.BIGINT, 19);
@@ -33,7 +33,7 @@ record Conversion(boolean timesFit, boolean utc) {
      * @param sql DuckDB's expression
      * @param byCast whether a CAST does the same on both warehouses
      */
-    record Way(String sql, boolean byCast) {}
+    public record Way(String sql, boolean byCast) {}
 
     /** The value as text. A nested one is JSON, and bytes are Base64. */
     static String text(Element element, String value) {
@@ -55,21 +55,21 @@ record Conversion(boolean timesFit, boolean utc) {
         return type.kind() == Kind.DECIMAL && type.size() == type.scale() ? "replace(" + text + ", '.', '0.')" : text;
     }
 
-    static String member(String struct, int index) {
+    public static String member(String struct, int index) {
         return "struct_extract_at(" + struct + ", " + (index + 1) + ")";
     }
 
-    static String cast(String value, ColumnType type) {
+    public static String cast(String value, ColumnType type) {
         return "CAST(" + value + " AS " + DuckDbWords.type(type) + ")";
     }
 
     /** A lambda's parameter. It hides any outer one, which its body never needs. */
-    static String eachOf(String list, String body) {
+    public static String eachOf(String list, String body) {
         return "list_transform(" + list + ", lambda x: " + body + ")";
     }
 
     /** Empty if some value of the element's type might not fit. */
-    Optional<Way> into(ColumnType target, Element element, String value) {
+    public Optional<Way> into(ColumnType target, Element element, String value) {
         ColumnType own = element.type();
         if (!target.isKnown()) {
             return Optional.empty();
@@ -126,8 +126,12 @@ record Conversion(boolean timesFit, boolean utc) {
                     && element.members().get(index).name().equalsIgnoreCase(field.name());
             fields.add(DuckDbWords.identifier(field.name()) + " := " + way.get().sql());
         }
-        return Optional.of(new Way(
-                "CASE WHEN " + value + " IS NOT NULL THEN struct_pack(" + String.join(", ", fields) + ") END", byCast));
+        return Optional.of(new Way(rebuilt(value, fields), byCast));
+    }
+
+    /** A struct of these fields, each written as name := value, that is NULL where the original is. */
+    public static String rebuilt(String struct, List<String> fields) {
+        return "CASE WHEN " + struct + " IS NOT NULL THEN struct_pack(" + String.join(", ", fields) + ") END";
     }
 
     private Optional<Way> scalar(ColumnType target, Element element, String value) {

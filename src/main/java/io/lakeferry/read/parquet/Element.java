@@ -26,10 +26,10 @@ import org.jspecify.annotations.Nullable;
  * @param type the nearest that Databricks has
  * @param scale of a {@link Storage#WIDE_DECIMAL}
  */
-record Element(String name, ColumnType type, Storage storage, int scale, List<Element> members) {
+public record Element(String name, ColumnType type, Storage storage, int scale, List<Element> members) {
     private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}\\p{M}\\p{N}_]{1,255}");
 
-    enum Storage {
+    public enum Storage {
         PLAIN,
         /** An instant in nanoseconds, which Databricks cuts to microseconds. It is read as a date and a time. */
         INT96,
@@ -108,7 +108,7 @@ record Element(String name, ColumnType type, Storage storage, int scale, List<El
         return storage == Storage.NANOS || storage == Storage.INT96;
     }
 
-    boolean isTemporal() {
+    public boolean isTemporal() {
         return type.kind() == Kind.DATE || type.kind() == Kind.TIMESTAMP || type.kind() == Kind.TIMESTAMP_NTZ;
     }
 

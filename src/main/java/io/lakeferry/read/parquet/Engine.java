@@ -3,6 +3,7 @@ package io.lakeferry.read.parquet;
 import io.lakeferry.failure.Causes;
 import io.lakeferry.failure.Failure;
 import io.lakeferry.read.BadFile;
+import io.lakeferry.table.DuckDbWords;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -17,7 +18,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.duckdb.DuckDBDriver;
 
 /** A DuckDB in memory, which reads and writes Parquet outside the Java heap. */
-final class Engine implements AutoCloseable {
+public final class Engine implements AutoCloseable {
     private static final String MEMORY = "1GiB";
 
     /** Each thread holds a row group in memory. */
@@ -29,13 +30,13 @@ final class Engine implements AutoCloseable {
     private static final int LONGEST_REASON = 200;
 
     @FunctionalInterface
-    interface RowReader<T> {
+    public interface RowReader<T> {
         T read(ResultSet row) throws SQLException;
     }
 
     private final Connection connection;
 
-    Engine() {
+    public Engine() {
         Properties properties = new Properties();
         properties.setProperty("autoinstall_known_extensions", "false");
         properties.setProperty("enable_external_file_cache", "false");
@@ -52,13 +53,14 @@ final class Engine implements AutoCloseable {
                 statement.execute("SET TimeZone = 'UTC'; SET enable_geoparquet_conversion = false");
             }
             WideDecimals.register(connection);
+            SparkCalendar.register(connection);
         } catch (SQLException failed) {
             throw new Failure("Cannot start DuckDB, which reads Parquet: " + Causes.explain(failed), failed);
         }
     }
 
     /** The file's name is for messages. */
-    <T> List<T> query(String file, String sql, RowReader<T> reader) {
+    public <T> List<T> query(String file, String sql, RowReader<T> reader) {
         try (Statement statement = connection.createStatement();
                 ResultSet rows = statement.executeQuery(sql)) {
             List<T> results = new ArrayList<>();
@@ -81,7 +83,17 @@ final class Engine implements AutoCloseable {
         }
     }
 
-    static BadFile damaged(String file, String reason) {
+    /** Gives the number of rows that the query of so many columns put into a Parquet file that Spark can read. */
+    public long writeParquet(String file, String query, int columns, Path to) {
+        return write(
+                file,
+                "COPY (" + query + ") TO " + DuckDbWords.literal(to.toString())
+                        + " (FORMAT parquet, PARQUET_VERSION V1, COMPRESSION zstd, COMPRESSION_LEVEL 1,"
+                        + " ROW_GROUP_SIZE_BYTES '32MB', WRITE_BLOOM_FILTER false, USE_TMP_FILE false)",
+                columns > COLUMNS_AT_ONCE);
+    }
+
+    public static BadFile damaged(String file, String reason) {
         return new BadFile(file + " is a Parquet file that is cut off or damaged (" + reason + "). Get it again.");
     }
 

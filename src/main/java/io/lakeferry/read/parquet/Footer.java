@@ -10,20 +10,21 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a Parquet file says about itself.
  *
  * @param commonEncodings whether every release of Spark has the file's codecs and encodings
- * @param julian whether Spark wrote its early dates in the Julian calendar
  */
-record Footer(List<Node> columns, long rows, boolean commonEncodings, boolean julian) {
+public record Footer(List<Node> columns, long rows, boolean commonEncodings, SparkCalendar calendar) {
     /** Databricks would misread these in a statement, or take them for its own. */
     private static final Pattern UNSELECTABLE = Pattern.compile("(?is)|_metadata|.*(\\$\\{|\\p{Cc}).*");
 
     /** A field of the schema, with the type that DuckDB reads it as. */
-    record Node(
+    public record Node(
             String name,
+            @Nullable Integer id,
             String physical,
             String annotation,
             int precision,
@@ -49,10 +50,12 @@ record Footer(List<Node> columns, long rows, boolean commonEncodings, boolean ju
         Iterator<Listed> schema = engine.query(
                         name,
                         "SELECT name, type, concat(converted_type, ' ', logical_type, ' ', repetition_type = 'REPEATED'),"
-                                + " precision, scale, duckdb_type, num_children FROM parquet_schema(" + path + ")",
+                                + " precision, scale, duckdb_type, num_children, field_id::INT FROM parquet_schema("
+                                + path + ")",
                         row -> new Listed(
                                 new Node(
                                         row.getString(1),
+                                        (Integer) row.getObject(8),
                                         Objects.toString(row.getString(2), ""),
                                         row.getString(3),
                                         row.getInt(4),
@@ -68,10 +71,15 @@ record Footer(List<Node> columns, long rows, boolean commonEncodings, boolean ju
                         SELECT parquet_file_metadata[1].num_rows,
                             len(list_filter(parquet_metadata, lambda chunk: chunk.encodings LIKE '%BYTE_STREAM_SPLIT%'
                                 OR chunk.compression NOT IN ('UNCOMPRESSED', 'SNAPPY', 'GZIP', 'ZSTD'))) > 0,
-                            len(list_filter(parquet_kv_metadata, lambda pair: regexp_matches(concat(pair.key::VARCHAR, '=', pair.value::VARCHAR),
-                                '^org.apache.spark.(legacyDateTime=|legacyINT96=|version=([12]|3[.]0)[.])'))) > 0
+                            array_to_string(list_transform(
+                                list_filter(parquet_kv_metadata, lambda pair: octet_length(pair.key) + coalesce(octet_length(pair.value), 0) < 100),
+                                lambda pair: concat(pair.key::VARCHAR, '=', pair.value::VARCHAR)), chr(10))
                         FROM parquet_full_metadata(""" + path + ")",
-                        row -> new Footer(columns, row.getLong(1), !row.getBoolean(2), row.getBoolean(3)))
+                        row -> new Footer(
+                                columns,
+                                row.getLong(1),
+                                !row.getBoolean(2),
+                                SparkCalendar.of(Objects.toString(row.getString(3), ""))))
                 .get(0);
     }
 
@@ -83,7 +91,14 @@ record Footer(List<Node> columns, long rows, boolean commonEncodings, boolean ju
         }
         Node node = listed.node();
         return new Node(
-                node.name(), node.physical(), node.annotation(), node.precision(), node.scale(), node.type(), children);
+                node.name(),
+                node.id(),
+                node.physical(),
+                node.annotation(),
+                node.precision(),
+                node.scale(),
+                node.type(),
+                children);
     }
 
     /** Whether a statement can tell the fields apart by their names. */

@@ -16,12 +16,12 @@ import java.util.stream.IntStream;
  *
  * @param name as messages show it
  */
-record ParquetFile(Engine engine, String name, Path path, Footer footer, List<Element> columns) {
+public record ParquetFile(Engine engine, String name, Path path, Footer footer, List<Element> columns) {
     /** A row's position from 1, in {@link #numbered}. */
     static final String NUMBER = "n";
 
     /** May change the copy, but only one that Spark cannot read. */
-    static ParquetFile open(Engine engine, String name, Path path) throws IOException {
+    public static ParquetFile open(Engine engine, String name, Path path) throws IOException {
         Footer footer = Footer.read(engine, name, path);
         if (footer.columns().size() > Limits.COLUMNS) {
             throw new BadFile(name + " has more than the limit of " + Limits.COLUMNS + " columns. Split it.");
@@ -46,11 +46,11 @@ record ParquetFile(Engine engine, String name, Path path, Footer footer, List<El
     }
 
     /** A column's name in {@link #from}. The file's own names never enter DuckDB's statements. */
-    static String column(int position) {
+    public static String column(int position) {
         return "f" + position;
     }
 
-    String from() {
+    public String from() {
         return IntStream.range(0, columns.size())
                 .mapToObj(ParquetFile::column)
                 .collect(Collectors.joining(
@@ -64,7 +64,7 @@ record ParquetFile(Engine engine, String name, Path path, Footer footer, List<El
         return "(SELECT *, row_number() OVER () AS " + NUMBER + " FROM " + from() + ")";
     }
 
-    boolean isReadableBySpark() {
+    public boolean isReadableBySpark() {
         return footer.commonEncodings()
                 && footer.hasPlainNames()
                 && columns.stream().allMatch(Element::isReadableBySpark);
@@ -95,7 +95,7 @@ record ParquetFile(Engine engine, String name, Path path, Footer footer, List<El
     }
 
     /** A file beside this one, for the caller to delete. */
-    Path scratch(String purpose) {
+    public Path scratch(String purpose) {
         return path.resolveSibling(path.getFileName() + "." + purpose + ".scratch");
     }
 }

@@ -8,7 +8,6 @@ import io.lakeferry.read.RowSink;
 import io.lakeferry.read.RowsDigest;
 import io.lakeferry.read.Verdict;
 import io.lakeferry.table.Column;
-import io.lakeferry.table.DuckDbWords;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -162,12 +161,7 @@ public final class ParquetReader implements AutoCloseable {
         Path part = file.scratch("part");
         try {
             long rows = file.engine()
-                    .write(
-                            file.name(),
-                            "COPY (SELECT " + select + " FROM " + from + ") TO " + DuckDbWords.literal(part.toString())
-                                    + " (FORMAT parquet, PARQUET_VERSION V1, COMPRESSION zstd, COMPRESSION_LEVEL 1,"
-                                    + " ROW_GROUP_SIZE_BYTES '32MB', WRITE_BLOOM_FILTER false, USE_TMP_FILE false)",
-                            plan.passages.size() > Engine.COLUMNS_AT_ONCE);
+                    .writeParquet(file.name(), "SELECT " + select + " FROM " + from, plan.passages.size(), part);
             Files.move(part, file.path(), StandardCopyOption.REPLACE_EXISTING);
             return rows;
         } finally {

@@ -54,8 +54,8 @@ final class Survey {
                 Optional<String> test = trait == Trait.NULLS
                         ? lacking(slot, file.columns().get(position), value)
                         : anywhere(file.columns().get(position), value, trait)
-                                .filter(unused ->
-                                        trait != Trait.EARLY || file.footer().julian());
+                                .filter(unused -> trait != Trait.EARLY
+                                        || file.footer().calendar().hasJulian());
                 test.ifPresent(sql -> {
                     asked.add(new Finding(position, trait));
                     aggregates.add("bool_or(" + sql + ")");
