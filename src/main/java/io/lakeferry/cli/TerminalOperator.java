@@ -41,16 +41,20 @@ class TerminalOperator implements Operator {
         if (!badRows.isEmpty()) {
             terminal.print("Problems:\n  " + String.join("\n  ", first(badRows)) + "\n");
         }
-        terminal.print("Dry run: would load " + Words.totals(report.totals()) + " into " + report.table() + " on "
-                + report.warehouse() + ". Nothing was changed.");
+        terminal.print("Dry run: would load " + Words.totals(report.totals(), report.unit()) + " into " + report.table()
+                + " on " + report.warehouse() + ". Nothing was changed.");
     }
 
     @Override
     public void planned(PlannedBatch batch) {
-        terminal.print("Files for " + batch.table() + (batch.createsTable() ? ", which would be created:" : ":"));
+        terminal.print((batch.files().isEmpty() ? "Columns for " : "Files for ")
+                + batch.table()
+                + (batch.createsTable() ? ", which would be created:" : ":"));
         first(batch.files().stream().map(TerminalOperator::describe).toList())
                 .forEach(file -> terminal.print("  " + file));
-        if (!batch.columns().isEmpty()) {
+        if (batch.files().isEmpty()) {
+            batch.columns().forEach(column -> terminal.print("  " + column.name() + " " + column.type()));
+        } else if (!batch.columns().isEmpty()) {
             TextTable mapping = new TextTable("  IN THE FILE", "COLUMN", "TYPE");
             for (FileResult.Mapping field : batch.files().get(0).result().mapping()) {
                 String type = batch.columns().stream()

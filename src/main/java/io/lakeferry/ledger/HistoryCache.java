@@ -95,8 +95,11 @@ public final class HistoryCache {
     }
 
     /** A file that another load has brought by one of these actions. */
-    public Optional<LoadedFile> fileOfOthers(String loadId, String action, String orAction) {
-        return select("AND load_id <> ? AND action IN (?, ?) LIMIT 1", loadId, action, orAction).stream()
+    public Optional<LoadedFile> fileOfOthers(String loadId, List<String> actions) {
+        return select(
+                        "AND load_id <> ? AND action IN (?" + ", ?".repeat(actions.size() - 1) + ") LIMIT 1",
+                        ArrayUtils.addFirst(actions.toArray(String[]::new), loadId))
+                .stream()
                 .findFirst();
     }
 

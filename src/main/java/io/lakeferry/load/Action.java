@@ -10,6 +10,8 @@ enum Action {
     REPLACE,
     REPLACE_ON_NEW_DATA,
     MERGE,
+    /** Applies the changes of a source's table. */
+    MIRROR,
     /** Notes files whose rows were in the table before its first load. */
     SKIP,
     FORGET;
@@ -27,6 +29,6 @@ enum Action {
     }
 
     boolean usesScratch() {
-        return replacesTable() || this == REPLACE_FILES || this == MERGE;
+        return replacesTable() || this == REPLACE_FILES || this == MERGE || this == MIRROR;
     }
 }

@@ -2,6 +2,7 @@ package io.lakeferry.load;
 
 import io.lakeferry.ledger.HistoryCache;
 import io.lakeferry.ledger.LoadedVersion;
+import io.lakeferry.read.RowsDigest;
 import io.lakeferry.source.SourceFile;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntConsumer;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Finds rows that came under another name: a copy, a rotated log, a moved folder, a cumulative export. */
@@ -54,14 +56,19 @@ final class Ancestors {
                 .or(() -> Optional.ofNullable(stagedByRows.get(rowsHash)));
     }
 
-    /** The longest other file, of more than these bytes, whose bytes this one begins with and goes on from. */
-    Optional<Found> longestBeginning(SourceFile file, String head, long longerThan) {
+    /**
+     * The longest other file, of more than these bytes, whose bytes this one begins with and goes on from.
+     *
+     * @param added the digest of the values that addColumns gives it, which the other must share
+     */
+    Optional<Found> longestBeginning(SourceFile file, String head, String added, long longerThan) {
         List<Found> candidates = new ArrayList<>(stagedByHead.getOrDefault(head, List.of()));
         if (loaded != null) {
             loaded.versions(head, file.contentSize(), MOST_CANDIDATES)
                     .forEach(version -> candidates.add(new Found(version, false)));
         }
         candidates.removeIf(found -> found.version().address().equals(file.address())
+                || !RowsDigest.addedIn(found.version().rowsHash()).equals(RowsDigest.addedIn(added))
                 || found.version().size() <= longerThan
                 || found.version().size() >= file.contentSize());
         candidates.sort(Comparator.comparingLong(found -> found.version().size()));

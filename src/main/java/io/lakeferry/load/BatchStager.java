@@ -141,7 +141,7 @@ final class BatchStager {
         }
         String sha256 = input.sha256();
         String rowsHash = result.digest().records() == Copy.UNCOUNTED
-                ? sha256
+                ? sha256 + options.addedDigest(file)
                 : result.digest().hash();
         if (file.hasChanged()) {
             holds.changedWhileRead(file);

@@ -2,6 +2,7 @@ package io.lakeferry.load;
 
 import io.lakeferry.failure.Causes;
 import io.lakeferry.failure.Failure;
+import io.lakeferry.table.TableName;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,6 +10,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -85,6 +87,17 @@ final class Cleanup {
         }
     }
 
+    /** Drops a scratch table that no manifest names. */
+    static void discard(LoadServices services, TableName scratch) {
+        try {
+            if (!services.dryRun()) {
+                services.warehouse().drop(scratch);
+            }
+        } catch (Failure failure) {
+            LOG.debug("Left an unused scratch table for the next batch's clean-up", failure);
+        }
+    }
+
     private void deleteSpooled(BlobNames blobs, long batch) throws IOException {
         if (Files.notExists(services.spool())) {
             return;
@@ -95,7 +108,7 @@ final class Cleanup {
                 // No batch accounts for a message's copy, or for a part of another table, that a killed process left.
                 if (blobs.isUpTo(batch, file.getFileName().toString())
                         || file.toFile().lastModified() < staleBefore) {
-                    Files.deleteIfExists(file);
+                    FileUtils.deleteQuietly(file.toFile());
                 }
             }
         }

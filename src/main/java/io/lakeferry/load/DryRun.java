@@ -29,7 +29,7 @@ record DryRun(LoadServices services, History history, LoadOptions options) {
             Table table = at.table() == null ? Tables.planned(at.name(), draft.columns()) : at.table();
             if (at.table() == null) {
                 Tables.clustering(table, options);
-            } else if (!draft.isAsGiven()) {
+            } else if (!draft.isAsGiven() && !draft.isInScratch()) {
                 Tables.requireNoGreatLoss(
                         services.warehouse(), at, draft.totals().rows(), options);
             }
@@ -38,7 +38,7 @@ record DryRun(LoadServices services, History history, LoadOptions options) {
                             file.source().name(), file.source().size(), file.result()))
                     .toList();
             List<ColumnChange> changes = ColumnChange.toTake(table, draft.columns());
-            Manifest manifest = Manifest.of(at, table, "BATCH-ID", draft, 0);
+            Manifest manifest = Manifest.of(at, table, draft, 0);
             services.operator()
                     .planned(new PlannedBatch(
                             at.name().toString(),

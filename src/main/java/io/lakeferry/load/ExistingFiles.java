@@ -3,9 +3,7 @@ package io.lakeferry.load;
 import io.lakeferry.failure.Failure;
 import io.lakeferry.source.Source;
 import io.lakeferry.source.SourceFile;
-import io.lakeferry.warehouse.Warehouse;
 import io.lakeferry.warehouse.WarehouseFailure;
-import java.sql.ResultSet;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -47,14 +45,9 @@ final class ExistingFiles implements SourceWork {
         skipping = at.table() != null
                 && (skips || work.hasMore(at))
                 && !run.history().knowsTable(at)
-                && hasRows(at);
+                && run.services().warehouse().hasRows(at.name(), "true");
         looked = !skipping;
         return skipping || work.hasMore(at);
-    }
-
-    private boolean hasRows(Position at) {
-        Warehouse warehouse = run.services().warehouse();
-        return warehouse.query("SELECT 1 FROM " + warehouse.dialect().name(at.name()) + " LIMIT 1", ResultSet::next);
     }
 
     @Override

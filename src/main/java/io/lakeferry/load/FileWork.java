@@ -5,6 +5,7 @@ import io.lakeferry.read.BadFile;
 import io.lakeferry.source.SourceFile;
 import io.lakeferry.table.Column;
 import io.lakeferry.table.Table;
+import io.lakeferry.warehouse.Transfer;
 import io.lakeferry.warehouse.WarehouseFailure;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -113,12 +114,15 @@ final class FileWork implements SourceWork {
                 : columns.stream()
                         .filter(column -> table.column(column.name()).isPresent())
                         .toList();
-        return new Draft(
-                batch.action(),
-                run.load().id(),
-                List.of(batch.shipment()),
-                stored,
-                merges ? run.options().merging.rule(columns) : null);
+        return new Draft(batch.action(), run.load().id(), List.of(batch.shipment()), stored, rule(batch));
+    }
+
+    private Transfer.@Nullable Rule rule(BatchStager.Batch batch) {
+        return switch (batch.action()) {
+            case MERGE -> run.options().merging.rule(batch.cargo().columns());
+            case REPLACE_FILES -> new Transfer.OverwriteFiles(batch.shipment().addresses());
+            default -> null;
+        };
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.lakeferry.load;
 
 import io.lakeferry.failure.UsageFailure;
 import io.lakeferry.settings.OptionsComponent;
+import io.lakeferry.settings.OptionsComponent.Address;
 import io.lakeferry.table.TableName;
 import org.apache.camel.Endpoint;
 
@@ -10,7 +11,9 @@ public final class LakeferryComponent extends OptionsComponent {
     public static TableName target(String text) {
         TableName table;
         try {
-            table = TableName.parse(text);
+            table = text.matches("(?s)(.*\\.)?\\*")
+                    ? TableName.parse(text.replaceFirst("\\*$", "t")).sibling(TableName.WILDCARD)
+                    : TableName.parse(text);
         } catch (IllegalArgumentException wrong) {
             throw new UsageFailure("\"" + text + "\" is not a table name: " + wrong.getMessage() + ".");
         }

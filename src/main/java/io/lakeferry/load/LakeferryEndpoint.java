@@ -26,7 +26,7 @@ import org.apache.camel.support.DefaultEndpoint;
 public final class LakeferryEndpoint extends DefaultEndpoint {
     private static final int MOST_MESSAGES_IN_A_RUN = 10_000;
 
-    @UriPath(description = "The target, as [[catalog.]schema.]table.")
+    @UriPath(description = "The target, as [[catalog.]schema.]table, or schema.* for a source of several tables.")
     private final TableName table;
 
     @UriParam

@@ -5,10 +5,12 @@ import io.lakeferry.failure.UsageFailure;
 import io.lakeferry.read.ReadOptions;
 import io.lakeferry.settings.Options;
 import io.lakeferry.source.Source;
+import io.lakeferry.source.SourceFile;
 import io.lakeferry.table.Table;
 import io.lakeferry.warehouse.Copy;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.apache.camel.spi.UriParam;
@@ -28,7 +30,8 @@ public final class LoadOptions {
     enum SchemaChange {
         OWN,
         EVOLVE,
-        FAIL
+        FAIL,
+        NEW_TABLE
     }
 
     enum OnResend {
@@ -58,7 +61,7 @@ public final class LoadOptions {
     @UriParam(
             defaultValue = "append",
             description =
-                    "How rows reach the table: `append`; `replace`, which mirrors all that the source holds; `replace_on_new_data`, where the new files replace it; or `merge`.")
+                    "How rows reach the table: `append`; `replace`, which mirrors all that the source holds; `replace_on_new_data`, where the new files replace it; or `merge`. Unless set, a shared table is [mirrored](mirror.md).")
     private Mode mode = Mode.APPEND;
 
     @UriParam
@@ -73,7 +76,7 @@ public final class LoadOptions {
     @UriParam(
             defaultValue = "own",
             description =
-                    "Which tables gain columns and wider types: `own`, those that Lakeferry created; `evolve`, any; `fail`, none.")
+                    "Which tables gain columns and wider types: `own`, those that Lakeferry created; `evolve`, any; `fail`, none. With `newTable`, every change of a shared table goes to a new table.")
     private SchemaChange schemaChange = SchemaChange.OWN;
 
     @UriParam(
@@ -120,12 +123,16 @@ public final class LoadOptions {
     final ReadOptions reading = new ReadOptions();
 
     private String digest = "";
+    private Set<String> given = Set.of();
 
     public static LoadOptions of(Map<String, String> values) {
         LoadOptions options = Options.bind(new LoadOptions(), values);
         options.reading.validate();
         values.keySet().forEach(options::requireEffect);
-        values.keySet().forEach(options::requireMode);
+        options.given = Set.copyOf(values.keySet());
+        if (options.hasMode()) {
+            options.given.forEach(options::requireMode);
+        }
         if (options.mode == Mode.MERGE) {
             options.merging.requireKey();
         }
@@ -158,7 +165,7 @@ public final class LoadOptions {
         String modes = null;
         if (Options.find(Options.of(merging), key).isPresent() && mode != Mode.MERGE) {
             modes = "mode=merge";
-        } else if (key.equals("maxShrink") && !action().replacesTable()) {
+        } else if (key.equals("maxShrink") && mode != Mode.REPLACE && mode != Mode.REPLACE_ON_NEW_DATA) {
             modes = "mode=replace or replace_on_new_data";
         } else if (key.equals("onResend") && mode != Mode.APPEND) {
             modes = "mode=append. The other modes read a changed file whole";
@@ -177,13 +184,50 @@ public final class LoadOptions {
         return Action.valueOf(mode.name());
     }
 
+    boolean hasMode() {
+        return given.contains("mode");
+    }
+
+    /** A source's table is mirrored unless a mode says otherwise, and that needs no key. */
+    Action actionForTables() {
+        return !hasMode() || mode == Mode.MERGE ? Action.MIRROR : action();
+    }
+
+    void requireFitForTables() {
+        given.stream()
+                .filter(key -> !key.matches("mode|key|maxShrink|schemaChange|timeColumn|createTable|createSchema"))
+                .findFirst()
+                .ifPresent(key -> {
+                    throw new UsageFailure(
+                            key + " has no effect on a shared table, whose rows and types are kept as they are.");
+                });
+    }
+
+    /** Whether a source's table that has loaded before must go to a new table. */
+    boolean startsNewTable(boolean changed, boolean withLoss) {
+        return schemaChange == SchemaChange.NEW_TABLE
+                ? changed || withLoss
+                : withLoss && schemaChange != SchemaChange.FAIL;
+    }
+
+    /** What ends the hash of the file's rows, for the values that addColumns gives it. */
+    String addedDigest(SourceFile file) {
+        return reading.naming().added().digest(file.name());
+    }
+
     boolean mayChange(Table table) {
         return schemaChange == SchemaChange.EVOLVE || (schemaChange == SchemaChange.OWN && table.isOwn());
     }
 
     /** A mirror of nothing would be an empty table, which is never what a missing delivery means. */
     void requireFit(Source source, Source.Listing listing) {
-        if (mode == Mode.REPLACE && source.takesFilesAway()) {
+        if (source instanceof OneTable) {
+            return;
+        }
+        given.forEach(this::requireMode);
+        if (schemaChange == SchemaChange.NEW_TABLE) {
+            throw new UsageFailure("schemaChange=newTable is only for shared tables.");
+        } else if (mode == Mode.REPLACE && source.takesFilesAway()) {
             throw new UsageFailure(
                     "mode=replace mirrors the files that the source holds, so afterLoad must keep them. To have each delivery replace the table, use mode=replace_on_new_data.");
         } else if (mode == Mode.REPLACE

@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
  *
  * @param waiting files that are left for later
  * @param unsettled whether any of those will load without being renamed, so that it pays to look again soon
+ * @param unit what its source is made of: "file" or "table"
  */
 public record LoadReport(
         String loadId,
@@ -20,7 +21,8 @@ public record LoadReport(
         Duration time,
         List<FailedFile> failed,
         List<String> waiting,
-        boolean unsettled) {
+        boolean unsettled,
+        String unit) {
     private static final int FAILURES_SHOWN = 10;
 
     /** The message names the file. The bad rows are its first few, where they are known. */
@@ -30,7 +32,7 @@ public record LoadReport(
         String place = table + " on " + warehouse;
         return totals.files() == 0
                 ? (failed.isEmpty() ? "Nothing new for " : "Nothing loaded into ") + place
-                : "Loaded " + Words.totals(totals) + " in " + Words.time(time) + " into " + place;
+                : "Loaded " + Words.totals(totals, unit) + " in " + Words.time(time) + " into " + place;
     }
 
     /** Throws if any file failed. The others are loaded. */
@@ -44,7 +46,7 @@ public record LoadReport(
     String failures() {
         String shown =
                 failed.stream().limit(FAILURES_SHOWN).map(FailedFile::message).collect(Collectors.joining("\n"));
-        return (failed.size() == 1 ? "" : failed.size() + " files failed:\n")
+        return (failed.size() == 1 ? "" : Words.count(failed.size(), unit) + " failed:\n")
                 + shown
                 + (failed.size() > FAILURES_SHOWN ? "\nThe status command lists the others." : "");
     }

@@ -1,5 +1,7 @@
 package io.lakeferry.load;
 
+import io.lakeferry.failure.Causes;
+import io.lakeferry.failure.Failure;
 import io.lakeferry.failure.StopSignal;
 import io.lakeferry.ledger.Ledger;
 import io.lakeferry.stage.Stage;
@@ -7,7 +9,9 @@ import io.lakeferry.stage.StageRoutes;
 import io.lakeferry.warehouse.CopyRoute;
 import io.lakeferry.warehouse.Warehouse;
 import io.lakeferry.warehouse.WarehouseSettings;
+import java.io.IOException;
 import java.nio.file.Path;
+import org.apache.commons.io.FileUtils;
 
 /**
  * What every load works with.
@@ -26,4 +30,17 @@ public record LoadServices(
         Ledger ledger,
         StopSignal stop,
         Operator operator,
-        boolean dryRun) {}
+        boolean dryRun) {
+    /** A path for a working copy. It is named like a part, so that the next clean-up takes it if this process dies. */
+    Path temporary(Position at, String extension) {
+        return (dryRun ? FileUtils.getTempDirectory().toPath() : spool)
+                .resolve(at.blobs().newPart(at.next(), extension));
+    }
+
+    Failure cannotWrite(IOException cause) {
+        return new Failure(
+                "Cannot write to " + spool + ": " + Causes.explain(cause)
+                        + ". Free some space there and run again. Nothing is lost.",
+                cause);
+    }
+}

@@ -3,11 +3,13 @@ package io.lakeferry.load;
 import io.lakeferry.failure.Causes;
 import io.lakeferry.failure.Failure;
 import io.lakeferry.failure.StopSignal;
+import io.lakeferry.failure.UsageFailure;
 import io.lakeferry.ledger.Run;
 import io.lakeferry.ledger.Runs;
 import io.lakeferry.ledger.TargetLedger;
 import io.lakeferry.ledger.Totals;
 import io.lakeferry.source.Source;
+import io.lakeferry.source.TablesSource;
 import io.lakeferry.table.TableName;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,6 +39,11 @@ public final class Loader {
 
     /** Files that fail are only reported. */
     LoadReport attempt(Load load) {
+        if (load.source() instanceof TablesSource tables) {
+            return new TableLoads(services, load, tables, this::attempt).run();
+        } else if (load.target().isWildcard()) {
+            throw new UsageFailure(load.target() + " takes a source of several tables. For files, name one table.");
+        }
         synchronized (turns.computeIfAbsent(load.target(), target -> new Object())) {
             return new Running(load).run();
         }
@@ -128,7 +135,8 @@ public final class Loader {
                     Duration.between(started, Instant.now()),
                     holds.failed(),
                     holds.waiting(),
-                    holds.hasUnsettled());
+                    holds.hasUnsettled(),
+                    load.source() instanceof OneTable ? "table" : "file");
         }
 
         private LoadReport result(LoadReport report) {

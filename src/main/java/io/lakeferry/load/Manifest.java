@@ -20,7 +20,6 @@ record Manifest(
         TableName table,
         String tableId,
         long batch,
-        String id,
         Draft draft,
         List<Lineage> lineage,
         boolean alters,
@@ -42,14 +41,19 @@ record Manifest(
         }
     }
 
-    static Manifest of(Position at, Table table, String id, Draft draft, long versionBefore) {
+    static Manifest of(Position at, Table table, Draft draft, long versionBefore) {
         boolean alters = !ColumnChange.toTake(table, draft.columns()).isEmpty();
-        return new Manifest(at.name(), table.id(), at.next(), id, draft, table.lineage(), alters, versionBefore);
+        return new Manifest(
+                at.name(), table.id(), at.next(), draft, table.lineageBeside(draft.columns()), alters, versionBefore);
     }
 
     /** The same batch for a table that has taken this name, and all of whose commits came after the sealing. */
     Manifest forNewTable(String newId) {
-        return new Manifest(table, newId, batch, id, draft, lineage, alters, -1);
+        return new Manifest(table, newId, batch, draft, lineage, alters, -1);
+    }
+
+    String id() {
+        return draft.id();
     }
 
     Action action() {
@@ -67,6 +71,6 @@ record Manifest(
 
     /** The copy that appends the batch to its target. */
     Copy copy() {
-        return draft.shipments().get(0).copy(filled(), id, false);
+        return draft.shipments().get(0).copy(filled(), id(), false);
     }
 }

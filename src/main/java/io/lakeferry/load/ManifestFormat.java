@@ -86,13 +86,14 @@ final class ManifestFormat {
                     TableName.parse(first.text("table_name")),
                     first.text("table_id"),
                     first.number("batch"),
-                    first.text("batch_id"),
                     new Draft(
+                            first.text("batch_id"),
                             Action.of(first.text("action")),
                             first.text("load_id"),
                             plan.shipments(files),
                             plan.columns(),
-                            plan.merge()),
+                            plan.rule(),
+                            plan.isInScratch()),
                     plan.lineage(),
                     plan.alters(),
                     plan.versionBefore());

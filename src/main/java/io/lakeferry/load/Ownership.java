@@ -4,19 +4,24 @@ import io.lakeferry.failure.Failure;
 import io.lakeferry.ledger.HistoryCache;
 import io.lakeferry.ledger.LoadedFile;
 import io.lakeferry.source.SourceFile;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A load that replaces a table would wipe the rows of any other, so it has the table to itself. */
 final class Ownership {
+    private static final List<String> OWNING = Stream.of(Action.REPLACE, Action.REPLACE_ON_NEW_DATA, Action.MIRROR)
+            .map(Action::stored)
+            .toList();
+
     private Ownership() {}
 
     /** For a load that appends or merges. */
     static void requireUnowned(RunContext run, Position at) {
         Optional.ofNullable(run.loaded(at.tableId()))
-                .flatMap(loaded -> loaded.fileOfOthers(
-                        run.load().id(), Action.REPLACE.stored(), Action.REPLACE_ON_NEW_DATA.stored()))
+                .flatMap(loaded -> loaded.fileOfOthers(run.load().id(), OWNING))
                 .ifPresent(file -> {
                     throw new Failure("The load " + file.loadId() + " replaces " + at.name()
                             + ", and would wipe these rows." + advice(run, file));

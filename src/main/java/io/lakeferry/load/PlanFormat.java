@@ -26,14 +26,20 @@ record PlanFormat(JsonObject json) {
         plan.put("lineage", manifest.lineage().stream().map(Lineage::name).toList());
         plan.put("alters", manifest.alters());
         plan.put("versionBefore", manifest.versionBefore());
-        Transfer.Merge merge = draft.merge();
-        if (merge != null) {
+        plan.put("inScratch", draft.isInScratch());
+        if (draft.rule() instanceof Transfer.Merge merge) {
+            plan.put("rule", "merge");
             plan.put("key", merge.key());
             plan.put("orderBy", merge.orderBy());
             if (merge.deletion() != null) {
                 plan.put("deleteWhen", of(List.of(merge.deletion().column())));
                 plan.put("deleteValue", merge.deletion().value());
             }
+        } else if (draft.rule() instanceof Transfer.OverwriteFiles files) {
+            plan.put("rule", "overwriteFiles");
+            plan.put("addresses", files.addresses());
+        } else if (draft.rule() != null) {
+            plan.put("rule", draft.rule() instanceof Transfer.Recount ? "recount" : "overwrite");
         }
         return plan.toJson();
     }
@@ -95,10 +101,24 @@ record PlanFormat(JsonObject json) {
         return json.getLong("versionBefore");
     }
 
-    Transfer.@Nullable Merge merge() {
-        if (!json.containsKey("key")) {
+    boolean isInScratch() {
+        return json.getBoolean("inScratch");
+    }
+
+    Transfer.@Nullable Rule rule() {
+        if (!json.containsKey("rule")) {
             return null;
         }
+        return switch (json.getString("rule")) {
+            case "merge" -> merge();
+            case "overwriteFiles" -> new Transfer.OverwriteFiles(texts("addresses"));
+            case "overwrite" -> new Transfer.Overwrite();
+            case "recount" -> new Transfer.Recount();
+            default -> throw new IllegalArgumentException("not a rule");
+        };
+    }
+
+    private Transfer.Merge merge() {
         Transfer.Deletion deletion = json.containsKey("deleteWhen")
                 ? new Transfer.Deletion(columns("deleteWhen").get(0), json.getString("deleteValue"))
                 : null;

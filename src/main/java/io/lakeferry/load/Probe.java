@@ -25,6 +25,9 @@ public record Probe(LoadServices services) {
     /** Whether the target can be loaded, as far as a look tells. */
     public Finding lookAt(TableName target, LoadOptions options) {
         TableName name = services.warehouse().resolve(target);
+        if (name.isWildcard()) {
+            return Finding.ok(name + " takes one table for each of the source's");
+        }
         Optional<Table> table = services.warehouse().describe(name);
         Tables.requireCreatable(new Position(name, table.orElse(null), null, 0, false), options);
         return Finding.ok(

@@ -12,7 +12,6 @@ import io.lakeferry.table.Table;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,11 +47,7 @@ final class Readers {
         if (options.stageAs == LoadOptions.StageAs.ORIGINAL) {
             return new OriginalPacker(options.asGiven(destination.table(), false), uploads);
         }
-        // Named like a part, so that the next clean-up takes it if this process dies.
-        Path folder = run.services().dryRun()
-                ? FileUtils.getTempDirectory().toPath()
-                : run.services().spool();
-        Path copy = folder.resolve(at.blobs().newPart(at.next(), ".scratch"));
+        Path copy = run.services().temporary(at, ".scratch");
         return new ContentPacker(
                 new RowPacker(rows, uploads, this::whenReady),
                 new ParquetPacker(parquet, uploads, copy, this::whenReady));

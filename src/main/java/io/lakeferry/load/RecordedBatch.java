@@ -16,9 +16,11 @@ record RecordedBatch(HistoryCache.Position position, Action action, List<LoadedF
     void read(ResultSet row) throws SQLException {
         String outcome = row.getString("outcome");
         String address = row.getString("address");
-        if (outcome.equals(History.Outcome.FORGOTTEN.stored())) {
+        boolean abandoned = outcome.equals(History.Outcome.ABANDONED.stored());
+        // An abandoned batch may have landed, and changes must not be applied twice.
+        if (outcome.equals(History.Outcome.FORGOTTEN.stored()) || (abandoned && action == Action.MIRROR)) {
             forgotten.add(address);
-        } else if (!outcome.equals(History.Outcome.ABANDONED.stored()) && !address.equals(History.NO_FILE)) {
+        } else if (!abandoned && !address.equals(History.NO_FILE)) {
             known.add(LoadedFile.of(row));
         }
     }

@@ -9,6 +9,7 @@ import io.lakeferry.warehouse.Transfer;
 import io.lakeferry.warehouse.Warehouse;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * The table through which a batch replaces or merges. It is filled and counted before the batch is sealed and never
@@ -16,8 +17,21 @@ import java.util.List;
  */
 record Scratch(LoadServices services, TableName name, Manifest manifest) {
     static Scratch of(LoadServices services, History history, Position at, Manifest manifest) {
-        return new Scratch(
-                services, history.workTable(at.blobs().scratchTable(manifest.batch(), manifest.id())), manifest);
+        return new Scratch(services, name(history, at, manifest.id()), manifest);
+    }
+
+    /** For the batch after this position. */
+    static TableName name(History history, Position at, String batchId) {
+        return history.workTable(at.blobs().scratchTable(at.next(), batchId));
+    }
+
+    /** A COPY that the driver sent twice reports no rows, so then the table must tell. */
+    static void requireRows(Warehouse warehouse, TableName name, long staged, long reported) {
+        long rows = reported == staged ? staged : warehouse.count(name);
+        if (rows != staged) {
+            throw new Failure("COPY gave " + name + " " + Words.count(rows, "row") + " where " + staged
+                    + " were staged, so the target is left as it was. Check any edit of the copy-into route.");
+        }
     }
 
     /**
@@ -31,27 +45,20 @@ record Scratch(LoadServices services, TableName name, Manifest manifest) {
         Warehouse warehouse = services.warehouse();
         warehouse.createTable(name, table().columns(), null);
         Draft draft = manifest.draft();
-        long staged = draft.totals().rows();
         long reported = copies().stream().mapToLong(services.copyRoute()::run).sum();
-        // A COPY that the driver sent twice reports no rows.
-        long rows = reported == staged && !draft.isAsGiven() ? staged : warehouse.count(name);
-        if (draft.isAsGiven()) {
-            List<Column> found = warehouse
-                    .describe(name)
-                    .map(Table::dataColumns)
-                    .orElseThrow(() -> new Failure(name + " was dropped while it was filled."));
-            return new Filled(
-                    rows,
-                    found.stream()
-                            .filter(column ->
-                                    !List.of(Transfer.FILE, Transfer.ROW).contains(column))
-                            .toList());
-        } else if (rows != staged) {
-            throw new Failure(
-                    "COPY gave " + name + " " + Words.count(rows, "row") + " where " + staged + " were staged, so "
-                            + manifest.table() + " is left as it was. Check any edit of the copy-into route.");
+        if (!draft.isAsGiven()) {
+            requireRows(warehouse, name, draft.totals().rows(), reported);
+            return new Filled(draft.totals().rows(), draft.columns());
         }
-        return new Filled(rows, draft.columns());
+        List<Column> found = warehouse
+                .describe(name)
+                .map(Table::dataColumns)
+                .orElseThrow(() -> new Failure(name + " was dropped while it was filled."));
+        return new Filled(
+                warehouse.count(name),
+                found.stream()
+                        .filter(column -> !List.of(Transfer.FILE, Transfer.ROW).contains(column))
+                        .toList());
     }
 
     List<Copy> copies() {
@@ -63,8 +70,7 @@ record Scratch(LoadServices services, TableName name, Manifest manifest) {
 
     private Table table() {
         List<Column> further = new ArrayList<>(List.of(Transfer.FILE, Transfer.ROW));
-        Transfer.Merge merge = manifest.draft().merge();
-        if (merge != null && merge.deletion() != null) {
+        if (manifest.draft().rule() instanceof Transfer.Merge merge && merge.deletion() != null) {
             further.add(merge.deletion().column());
         }
         return new Table(name, "", manifest.filled().with(further).columns());
@@ -72,14 +78,9 @@ record Scratch(LoadServices services, TableName name, Manifest manifest) {
 
     Transfer transfer() {
         Draft draft = manifest.draft();
-        Transfer.Rule rule = draft.merge() != null
-                ? draft.merge()
-                : draft.action() == Action.REPLACE_FILES
-                        ? new Transfer.OverwriteFiles(draft.shipments().get(0).addresses())
-                        : new Transfer.Overwrite();
-        List<Column> columns =
-                copies().isEmpty() ? List.of() : manifest.filled().columns();
-        return new Transfer(
-                manifest.table(), name, columns.stream().map(Column::name).toList(), rule);
+        Transfer.Rule rule = Objects.requireNonNull(draft.rule());
+        return draft.hasRows()
+                ? new Transfer(manifest.table(), name, draft.columns(), manifest.lineage(), rule)
+                : new Transfer(manifest.table(), name, List.of(), List.of(), rule);
     }
 }

@@ -6,7 +6,6 @@ import io.lakeferry.table.Table;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,7 +21,7 @@ record Sealer(LoadServices services, History history, LoadOptions options) {
     Optional<Sealed> seal(Position start, Draft draft) {
         Table planned =
                 Objects.requireNonNullElseGet(start.table(), () -> Tables.planned(start.name(), draft.columns()));
-        Manifest rehearsal = Manifest.of(start, planned, UUID.randomUUID().toString(), draft, 0);
+        Manifest rehearsal = Manifest.of(start, planned, draft, 0);
         Optional<Sealed> prepared;
         try {
             prepared = prepare(start, rehearsal);
@@ -40,12 +39,7 @@ record Sealer(LoadServices services, History history, LoadOptions options) {
     private void discard(Position at, Manifest unsealed) {
         Cleanup.discard(services, unsealed.draft().blobs());
         if (unsealed.action().usesScratch()) {
-            try {
-                services.warehouse()
-                        .drop(Scratch.of(services, history, at, unsealed).name());
-            } catch (Failure failure) {
-                LOG.debug("Left an unused scratch table for the next batch's clean-up", failure);
-            }
+            Cleanup.discard(services, Scratch.name(history, at, unsealed.id()));
         }
     }
 
@@ -57,13 +51,15 @@ record Sealer(LoadServices services, History history, LoadOptions options) {
             Table table = Objects.requireNonNull(at.table());
             long version =
                     draft.action() == Action.APPEND ? services.warehouse().version(table) : 0;
-            return new Sealed(at, Manifest.of(at, table, rehearsal.id(), draft, version));
+            return new Sealed(at, Manifest.of(at, table, draft, version));
         });
     }
 
     private Draft rehearse(Position start, Manifest rehearsal) {
         Draft draft = rehearsal.draft();
-        if (!draft.action().usesScratch()) {
+        if (draft.isInScratch()) {
+            return draft;
+        } else if (!draft.action().usesScratch()) {
             // Spelling the statement refuses an option or a name that the warehouse cannot take.
             services.warehouse().routeHeaders(rehearsal.copy());
             return draft;

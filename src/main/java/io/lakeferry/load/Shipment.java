@@ -49,17 +49,21 @@ record Shipment(List<Manifest.File> files, Cargo cargo) {
         if (numbered) {
             fills.addAll(positions());
         }
-        for (Lineage column : into.lineage()) {
-            Copy.Value value = switch (column) {
-                case SOURCE_FILE ->
-                    format instanceof Copy.Staged ? new Copy.ByOrdinal(addresses()) : new Copy.ByPart(partsAddresses());
-                case BATCH_ID -> new Copy.Constant(batchId);
-                case LOADED_AT -> new Copy.Now();
-            };
-            fills.add(new Copy.Fill(column.column(), value));
-        }
+        Copy.Value source =
+                format instanceof Copy.Staged ? new Copy.ByOrdinal(addresses()) : new Copy.ByPart(partsAddresses());
+        into.lineage().forEach(column -> fills.add(fill(column, source, batchId)));
         return new Copy(
                 into.name(), batchId, cargo.parts(), format, fills, asGiven == null ? totals().rows() : Copy.UNCOUNTED);
+    }
+
+    static Copy.Fill fill(Lineage column, Copy.Value source, String batchId) {
+        return new Copy.Fill(
+                column.column(),
+                switch (column) {
+                    case SOURCE_FILE -> source;
+                    case BATCH_ID -> new Copy.Constant(batchId);
+                    case LOADED_AT -> new Copy.Now();
+                });
     }
 
     /** Where each file is one part, a file without rows has none. */

@@ -1,11 +1,11 @@
 package io.lakeferry.load;
 
-import io.lakeferry.failure.Failure;
 import io.lakeferry.ledger.HistoryCache;
 import io.lakeferry.source.Source;
 import io.lakeferry.source.SourceFile;
 import io.lakeferry.table.Column;
 import io.lakeferry.table.Table;
+import io.lakeferry.warehouse.Transfer;
 import io.lakeferry.warehouse.WarehouseFailure;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The files of a listing as one batch that replaces its table: all of them, or none. */
 final class SnapshotWork implements SourceWork {
-    /** Attempts that come to nothing again and again are being spoilt by something else. */
-    private static final int MOST_ATTEMPTS = 4;
-
     private final RunContext run;
     private final Holds holds;
 
@@ -28,12 +25,12 @@ final class SnapshotWork implements SourceWork {
 
     private final List<StagedFile> staged = new ArrayList<>();
     private List<SourceFile> due = List.of();
-    private boolean tried;
-    private int attempts;
+    private final Attempts attempts;
 
     SnapshotWork(RunContext run) {
         this.run = run;
         this.holds = run.holds();
+        this.attempts = new Attempts(run.load());
         this.mirrors = run.options().action() == Action.REPLACE;
     }
 
@@ -67,13 +64,13 @@ final class SnapshotWork implements SourceWork {
 
     @Override
     public boolean hasMore(Position at) {
-        due = tried ? List.of() : dueFiles(at.tableId());
+        due = attempts.isOpen() ? dueFiles(at.tableId()) : List.of();
         return !due.isEmpty();
     }
 
     @Override
     public Optional<Draft> stage(Position at) {
-        tried = true;
+        attempts.begin();
         staged.clear();
         Ownership.requireNoOtherLoad(run, at);
         if (mirrors && (isOnlyTouched(at) || isOutdated())) {
@@ -134,14 +131,19 @@ final class SnapshotWork implements SourceWork {
             }
         }
         Action action = run.options().action();
-        Draft draft = new Draft(action, run.load().id(), List.copyOf(shipments), List.copyOf(columns.values()), null);
+        Draft draft = new Draft(
+                action,
+                run.load().id(),
+                List.copyOf(shipments),
+                List.copyOf(columns.values()),
+                new Transfer.Overwrite());
         // The warehouse needs columns to read files as they are into.
         return Optional.of(draft.isAsGiven() && table != null ? draft.withColumns(table.dataColumns()) : draft);
     }
 
     /** Files without rows empty a mirror, but create no table. */
     private boolean isWanted(Position at, Draft draft) {
-        if (draft.files().stream().anyMatch(file -> file.rows() != 0) || (at.table() != null && !staged.isEmpty())) {
+        if (draft.hasRows() || (at.table() != null && !staged.isEmpty())) {
             return true;
         }
         staged.forEach(file -> holds.withoutRows(file.source(), file.entry().sha256()));
@@ -160,11 +162,6 @@ final class SnapshotWork implements SourceWork {
 
     @Override
     public void notCommitted(@Nullable WarehouseFailure refusal) {
-        boolean refused = refusal != null && refusal.kind() != WarehouseFailure.Kind.PART_UNREADABLE;
-        if (refused || ++attempts == MOST_ATTEMPTS) {
-            throw new Failure(run.load().target() + " is left as it was. "
-                    + (refusal == null ? "Another process keeps loading it." : refusal.getMessage()));
-        }
-        tried = false;
+        attempts.failed(refusal);
     }
 }

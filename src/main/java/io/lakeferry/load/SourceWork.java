@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 /** The work that a source's listing brings. */
 interface SourceWork extends Work {
     static SourceWork of(RunContext run) {
+        if (run.load().source() instanceof OneTable table) {
+            return new TableWork(run, table);
+        }
         Action action = run.options().action();
         SourceWork work = action.replacesTable() ? new SnapshotWork(run) : new FileWork(run);
         // A mirror's rows go, wherever they came from.

@@ -37,7 +37,10 @@ final class Tables {
 
     /** A target as it would be created for these columns. It has no id yet. */
     static Table planned(TableName name, List<Column> columns) {
-        Stream<Column> lineage = Stream.of(Lineage.values()).map(Lineage::column);
+        Table own = new Table(name, "", columns);
+        Stream<Column> lineage = Stream.of(Lineage.values())
+                .map(Lineage::column)
+                .filter(column -> own.column(column.name()).isEmpty());
         return new Table(name, "", Stream.concat(columns.stream(), lineage).toList(), true);
     }
 
@@ -45,7 +48,7 @@ final class Tables {
     static Column clustering(Table planned, LoadOptions options) {
         String name = options.timeColumn;
         if (name == null) {
-            return Lineage.LOADED_AT.column();
+            return planned.column(Lineage.LOADED_AT.column().name()).orElseThrow();
         }
         Column column = Destination.find(planned.columns(), name)
                 .orElseThrow(() -> new Failure("The files have no column " + name + ", which timeColumn names."));

@@ -109,7 +109,8 @@ final class Triage {
             return Optional.empty();
         }
         return ancestors
-                .longestBeginning(file, input.head(), grownFrom == null ? 0 : grownFrom.size())
+                .longestBeginning(
+                        file, input.head(), options.addedDigest(file), grownFrom == null ? 0 : grownFrom.size())
                 .or(() -> Optional.ofNullable(grownFrom)
                         .filter(this::isNewAgain)
                         .map(gone -> new Ancestors.Found(gone.version(), false)));

@@ -10,6 +10,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
@@ -28,7 +29,12 @@ final class Uploads implements AutoCloseable {
     private static final int AT_ONCE = 4;
 
     /** Bounds the disk that waiting parts take when the link is slower than the reader. */
-    private static final int MOST_WAITING = 6;
+    private static final int MOST_WAITING = 5;
+
+    /** Parts this small spend their time on round trips, so more of them go at once. */
+    private static final int SMALL_PART = 1 << 20;
+
+    private static final int SMALL_AT_ONCE = 16;
 
     /** A part that is being written. */
     record Part(String name, OutputStream out) {}
@@ -36,6 +42,7 @@ final class Uploads implements AutoCloseable {
     private final LoadServices services;
     private final Position at;
     private final ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE);
+    private final ExecutorService smallThreads = Executors.newFixedThreadPool(SMALL_AT_ONCE);
     private final Deque<CompletableFuture<Void>> running = new ArrayDeque<>();
     private final List<Part> open = new ArrayList<>();
     private final List<String> unclaimed = new ArrayList<>();
@@ -69,16 +76,37 @@ final class Uploads implements AutoCloseable {
         } catch (IOException unwritable) {
             throw cannotWrite(unwritable);
         }
-        while (running.size() >= MOST_WAITING
-                || (!running.isEmpty() && running.getFirst().isDone())) {
-            await(running.removeFirst());
-        }
         open.remove(part);
+        start(part.name());
+    }
+
+    /** Moves a finished file in, uploads it in the background, and gives its part's name. */
+    String take(Path file, String extension) {
+        String name = at.blobs().newPart(at.next(), extension);
+        try {
+            if (services.dryRun()) {
+                Files.delete(file);
+            } else {
+                Files.move(file, spooled(name));
+            }
+        } catch (IOException unwritable) {
+            throw cannotWrite(unwritable);
+        }
+        start(name);
+        return name;
+    }
+
+    private void start(String name) {
         if (services.dryRun()) {
             return;
         }
-        unclaimed.add(part.name());
-        running.add(CompletableFuture.runAsync(() -> upload(part.name()), threads));
+        boolean small = spooled(name).toFile().length() <= SMALL_PART;
+        unclaimed.add(name);
+        running.add(CompletableFuture.runAsync(() -> upload(name), small ? smallThreads : threads));
+        while (running.size() > (small ? 2 * SMALL_AT_ONCE : MOST_WAITING)
+                || (!running.isEmpty() && running.getFirst().isDone())) {
+            await(running.removeFirst());
+        }
     }
 
     private void upload(String name) {
@@ -104,14 +132,11 @@ final class Uploads implements AutoCloseable {
         while (!running.isEmpty()) {
             await(running.removeFirst());
         }
-        unclaimed.removeAll(names);
+        unclaimed.removeAll(Set.copyOf(names));
     }
 
     Failure cannotWrite(IOException cause) {
-        return new Failure(
-                "Cannot write to " + services.spool() + ": " + Causes.explain(cause)
-                        + ". Free some space there and run again. Nothing is lost.",
-                cause);
+        return services.cannotWrite(cause);
     }
 
     private Path spooled(String name) {
@@ -132,6 +157,7 @@ final class Uploads implements AutoCloseable {
         // An upload that ended after the delete would leave its blob behind.
         running.forEach(upload -> upload.exceptionally(failed -> null).join());
         threads.shutdown();
+        smallThreads.shutdown();
         Cleanup.discard(services, unclaimed);
     }
 }

@@ -32,7 +32,11 @@ public final class Words {
     }
 
     public static String totals(Totals totals) {
-        return count(totals.files(), "file") + ", " + count(totals.rows(), "row")
+        return totals(totals, "file");
+    }
+
+    public static String totals(Totals totals, String unit) {
+        return count(totals.files(), unit) + ", " + count(totals.rows(), "row")
                 + (totals.rejected() > 0 ? String.format(Locale.ROOT, " (%,d rejected)", totals.rejected()) : "")
                 + ", " + bytes(totals.bytes());
     }

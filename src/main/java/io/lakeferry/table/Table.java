@@ -35,6 +35,15 @@ public record Table(TableName name, String id, List<Column> columns, boolean isO
         return columns.stream().filter(column -> Lineage.of(column).isEmpty()).toList();
     }
 
+    /** Those that are left to Lakeferry, where a source fills these columns itself. */
+    public List<Lineage> lineageBeside(List<Column> filled) {
+        return lineage().stream()
+                .filter(lineage -> filled.stream()
+                        .noneMatch(column ->
+                                column.name().equalsIgnoreCase(lineage.column().name())))
+                .toList();
+    }
+
     public List<Lineage> lineage() {
         return columns.stream().flatMap(column -> Lineage.of(column).stream()).toList();
     }

@@ -11,6 +11,8 @@ public record TableName(@Nullable String catalog, @Nullable String schema, Strin
     /** Unity Catalog's rule, and no <code>${</code>, which Spark replaces before it parses a statement. */
     private static final Pattern PART = Pattern.compile("(?!.*\\$\\{)[^./\\\\*`\"\\s\\p{Cntrl}]{1,255}");
 
+    public static final String WILDCARD = "*";
+
     public static TableName parse(String text) {
         List<String> parts = new ArrayList<>();
         for (String written : text.strip().split("\\.", -1)) {
@@ -34,6 +36,11 @@ public record TableName(@Nullable String catalog, @Nullable String schema, Strin
     /** Another table of the same schema. */
     public TableName sibling(String otherTable) {
         return new TableName(catalog, schema, otherTable);
+    }
+
+    /** Whether it stands for all tables of its schema. */
+    public boolean isWildcard() {
+        return table.equals(WILDCARD);
     }
 
     /** The given parts, outermost first. */

@@ -5,6 +5,7 @@ import io.lakeferry.table.Lineage;
 import io.lakeferry.table.TableName;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One statement's worth of staged parts, and how they fill a table.
@@ -50,7 +51,7 @@ public record Copy(TableName table, String batchId, List<String> parts, Format f
     /** A field of a Parquet part. */
     public record Named(String field) implements Value {}
 
-    public record Constant(String text) implements Value {}
+    public record Constant(@Nullable String text) implements Value {}
 
     public record Now() implements Value {}
 
@@ -58,7 +59,7 @@ public record Copy(TableName table, String batchId, List<String> parts, Format f
     public record ByOrdinal(List<String> texts) implements Value {}
 
     /** The text at the position of the part that the row came from. */
-    public record ByPart(List<String> texts) implements Value {}
+    public record ByPart(List<? extends @Nullable String> texts) implements Value {}
 
     boolean fillsBatchId() {
         return fills.stream().anyMatch(fill -> fill.column().equals(Lineage.BATCH_ID.column()));

@@ -193,6 +193,11 @@ public final class Databricks implements Warehouse {
     }
 
     @Override
+    public void net(Netting netting) {
+        update(netting.statement(dialect));
+    }
+
+    @Override
     public void transfer(Transfer transfer) {
         dialect.statements(transfer).forEach(this::update);
     }

@@ -2,6 +2,7 @@ package io.lakeferry.warehouse;
 
 import io.lakeferry.failure.Failure;
 import io.lakeferry.table.ColumnType;
+import io.lakeferry.table.TableName;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +52,38 @@ final class DatabricksDialect extends Dialect {
     @Override
     String partName(Copy.Format format) {
         return "_metadata.file_name";
+    }
+
+    @Override
+    List<String> recount(Transfer transfer) {
+        String copy = "s." + Transfer.ROW.name();
+        return List.of("MERGE INTO " + name(transfer.table()) + " AS t USING " + name(transfer.scratch()) + " AS s\nON "
+                + copy + " = 0 AND " + sameRow(transfer.columns()) + "\nWHEN MATCHED THEN DELETE\nWHEN NOT MATCHED AND "
+                + copy + " > 0 THEN " + insertFromSource(transfer.names()));
+    }
+
+    @Override
+    String fill(TableName table) {
+        return "INSERT OVERWRITE " + name(table);
+    }
+
+    @Override
+    String eachNumber(String from, String to) {
+        return "explode(sequence(" + from + ", " + to + "))";
+    }
+
+    @Override
+    List<String> comparable(String value, ColumnType type) {
+        if (type.shape() != ColumnType.Shape.SCALAR) {
+            // JSON cuts times to milliseconds, and a cast does not tell NULL from the text "null".
+            return List.of(
+                    cast("to_json(" + value + ")", ColumnType.BINARY),
+                    cast(cast(value, ColumnType.STRING), ColumnType.BINARY));
+        }
+        return List.of(
+                comparesAsText(type)
+                        ? cast(value, ColumnType.STRING)
+                        : type.kind() == ColumnType.Kind.STRING ? cast(value, ColumnType.BINARY) : value);
     }
 
     @Override

@@ -79,7 +79,7 @@ record DeltaStatements(Dialect sql) {
     }
 
     String overwrite(Transfer transfer) {
-        if (transfer.columns().isEmpty()) {
+        if (transfer.names().isEmpty()) {
             // A plain DELETE would still work, if it ran late, after the scratch table is gone.
             return "MERGE INTO " + sql.name(transfer.table()) + " USING " + sql.name(transfer.scratch())
                     + " ON false WHEN NOT MATCHED BY SOURCE THEN DELETE";
@@ -89,7 +89,7 @@ record DeltaStatements(Dialect sql) {
 
     /** One source row for each address deletes that file's rows. The others match nothing, and are inserted. */
     String overwriteFiles(Transfer transfer, List<String> addresses) {
-        List<String> columns = transfer.columns();
+        List<String> columns = transfer.names();
         return "MERGE INTO " + sql.name(transfer.table()) + " AS t\nUSING (SELECT "
                 + Dialect.join(columns, "", column -> sql.identifier(column) + ", ")
                 + "CAST(NULL AS STRING) AS _lakeferry_old FROM " + sql.name(transfer.scratch())

@@ -9,6 +9,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.io.FilenameUtils;
+import org.jspecify.annotations.Nullable;
 
 /** How one warehouse spells names, texts and types. Users' text enters SQL only through here. */
 public abstract class Dialect {
@@ -54,16 +55,52 @@ public abstract class Dialect {
 
     /** The statements of a transfer, which make one commit. */
     public List<String> statements(Transfer transfer) {
-        return transfer.rule() instanceof Transfer.Merge merge
-                ? List.of(new MergeStatement(this, transfer, merge).text())
-                : overwrite(transfer);
+        if (transfer.rule() instanceof Transfer.Merge merge) {
+            return List.of(new MergeStatement(this, transfer, merge).text());
+        } else if (transfer.rule() instanceof Transfer.Recount) {
+            return transfer.columns().isEmpty() ? List.of() : recount(transfer);
+        }
+        return overwrite(transfer);
+    }
+
+    abstract List<String> recount(Transfer transfer);
+
+    /** The start of a statement that fills a new table, and that the warehouse's driver may send twice. */
+    abstract String fill(TableName table);
+
+    /** A select item that repeats its row for each number of the range. */
+    abstract String eachNumber(String from, String to);
+
+    /** Expressions that are equal only for the very same value, whatever the collation, and also for maps and -0.0. */
+    abstract List<String> comparable(String value, ColumnType type);
+
+    List<String> comparable(String alias, List<Column> columns) {
+        return columns.stream()
+                .flatMap(column -> comparable(alias + "." + identifier(column.name()), column.type()).stream())
+                .toList();
+    }
+
+    /** Whether the rows t and s are the same in these columns. */
+    String sameRow(List<Column> columns) {
+        List<String> target = comparable("t", columns);
+        List<String> source = comparable("s", columns);
+        return IntStream.range(0, target.size())
+                .mapToObj(i -> "(" + target.get(i) + " IS NOT DISTINCT FROM " + source.get(i) + ")")
+                .collect(Collectors.joining(" AND "));
+    }
+
+    /** Whether = is no test of sameness: it takes 0.0 for -0.0, and refuses maps. */
+    static boolean comparesAsText(ColumnType type) {
+        return type.shape() != ColumnType.Shape.SCALAR
+                || type.kind() == ColumnType.Kind.FLOAT
+                || type.kind() == ColumnType.Kind.DOUBLE;
     }
 
     abstract List<String> overwrite(Transfer transfer);
 
     /** What follows the verb of an INSERT of the whole scratch table. */
     String allRowsInto(Transfer transfer) {
-        String columns = identifiers(transfer.columns());
+        String columns = identifiers(transfer.names());
         return name(transfer.table()) + " (" + columns + ") SELECT " + columns + " FROM " + name(transfer.scratch());
     }
 
@@ -83,8 +120,7 @@ public abstract class Dialect {
             items.add("*");
         }
         for (Copy.Fill fill : copy.fills()) {
-            items.add(cast(value(copy, fill.value()), fill.column().type()) + " AS "
-                    + identifier(fill.column().name()));
+            items.add(typed(copy, fill) + " AS " + identifier(fill.column().name()));
         }
         return String.join(", ", items);
     }
@@ -101,8 +137,21 @@ public abstract class Dialect {
         return items.stream().map(spelling).collect(Collectors.joining(separator));
     }
 
-    private String cast(String text, ColumnType type) {
-        return type.kind() == ColumnType.Kind.STRING ? text : "CAST(" + text + " AS " + type(type) + ")";
+    private String typed(Copy copy, Copy.Fill fill) {
+        String value = value(copy, fill.value());
+        ColumnType type = fill.column().type();
+        if (type.kind() != ColumnType.Kind.STRING) {
+            return cast(value, type);
+        }
+        return fill.value() instanceof Copy.Named || value.equals("NULL") ? cast(value, ColumnType.STRING) : value;
+    }
+
+    String cast(String value, ColumnType type) {
+        return "CAST(" + value + " AS " + type(type) + ")";
+    }
+
+    private String literalOrNull(@Nullable String text) {
+        return text == null ? "NULL" : literal(text);
     }
 
     private String value(Copy copy, Copy.Value value) {
@@ -111,14 +160,14 @@ public abstract class Dialect {
         } else if (value instanceof Copy.Named named) {
             return identifier(named.field());
         } else if (value instanceof Copy.Constant constant) {
-            return literal(constant.text());
+            return literalOrNull(constant.text());
         } else if (value instanceof Copy.ByOrdinal byOrdinal) {
             return element(literals(byOrdinal.texts()), cast(field(0), ColumnType.INT));
         } else if (value instanceof Copy.ByPart byPart) {
             return IntStream.range(0, copy.parts().size())
                     .mapToObj(i -> " WHEN "
                             + literal(FilenameUtils.getName(copy.parts().get(i))) + " THEN "
-                            + literal(byPart.texts().get(i)))
+                            + literalOrNull(byPart.texts().get(i)))
                     .collect(Collectors.joining("", "CASE " + partName(copy.format()), " END"));
         }
         return "current_timestamp";

@@ -136,6 +136,11 @@ public final class DuckDb implements Warehouse {
     }
 
     @Override
+    public void net(Netting netting) {
+        update(netting.statement(dialect));
+    }
+
+    @Override
     public void transfer(Transfer transfer) {
         file.inTransaction(connection -> {
             requireId(transfer.scratch());

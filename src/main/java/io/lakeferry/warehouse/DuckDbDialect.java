@@ -42,12 +42,39 @@ final class DuckDbDialect extends Dialect {
     }
 
     @Override
+    List<String> recount(Transfer transfer) {
+        String copy = Transfer.ROW.name();
+        return List.of(
+                "DELETE FROM " + name(transfer.table()) + " AS t USING " + name(transfer.scratch()) + " AS s WHERE s."
+                        + copy + " = 0 AND " + sameRow(transfer.columns()),
+                "INSERT INTO " + allRowsInto(transfer) + " WHERE " + copy + " > 0");
+    }
+
+    @Override
+    String fill(TableName table) {
+        return "INSERT INTO " + name(table);
+    }
+
+    @Override
+    String eachNumber(String from, String to) {
+        return "unnest(generate_series(" + from + ", " + to + "))";
+    }
+
+    @Override
+    List<String> comparable(String value, ColumnType type) {
+        return List.of(
+                comparesAsText(type) || type.kind() == ColumnType.Kind.STRING
+                        ? "encode(" + cast(value, ColumnType.STRING) + ")"
+                        : value);
+    }
+
+    @Override
     List<String> overwrite(Transfer transfer) {
         String delete = "DELETE FROM " + name(transfer.table())
                 + (transfer.rule() instanceof Transfer.OverwriteFiles files
                         ? " WHERE " + Lineage.SOURCE_FILE.column().name() + " IN (" + literals(files.addresses()) + ")"
                         : "");
-        return transfer.columns().isEmpty() ? List.of(delete) : List.of(delete, "INSERT INTO " + allRowsInto(transfer));
+        return transfer.names().isEmpty() ? List.of(delete) : List.of(delete, "INSERT INTO " + allRowsInto(transfer));
     }
 
     String alter(TableName table, ColumnChange change) {

@@ -15,7 +15,7 @@ record MergeStatement(Dialect sql, Transfer transfer, Transfer.Merge merge) {
         if (deletion != null) {
             clauses.add(whenMatched() + " AND " + deletes(deletion) + " THEN DELETE");
         }
-        List<String> updated = transfer.columns().stream()
+        List<String> updated = transfer.names().stream()
                 .filter(column -> !merge.key().contains(column))
                 .toList();
         if (!updated.isEmpty()) {
@@ -23,7 +23,7 @@ record MergeStatement(Dialect sql, Transfer transfer, Transfer.Merge merge) {
                     + Dialect.join(updated, ", ", column -> sql.identifier(column) + " = " + source(column)));
         }
         clauses.add("WHEN NOT MATCHED" + (deletion == null ? "" : " AND NOT " + deletes(deletion)) + " THEN "
-                + sql.insertFromSource(transfer.columns()));
+                + sql.insertFromSource(transfer.names()));
         return String.join("\n", clauses);
     }
 

@@ -64,6 +64,13 @@ public interface Warehouse extends AutoCloseable {
 
     void transfer(Transfer transfer);
 
+    /** Safe to repeat until the table of changes is dropped. */
+    void net(Netting netting);
+
+    default boolean hasRows(TableName name, String condition) {
+        return query("SELECT 1 FROM " + dialect().name(name) + " WHERE " + condition + " LIMIT 1", ResultSet::next);
+    }
+
     default long count(TableName name) {
         return query("SELECT count(*) FROM " + dialect().name(name), rows -> rows.next() ? rows.getLong(1) : 0);
     }

@@ -36,6 +36,7 @@ final class Interrupted {
             "query",
             "createTable",
             "evolve",
+            "net",
             "transfer",
             "drop",
             "tablesStartingWith",

@@ -21,7 +21,7 @@ class ManifestFormatTest {
             "{""shipments"":[{""files"":2,""parts"":[""p.csv.zst""],""rejectParts"":[""r.csv.zst""],\
             ""columns"":[[""id"",""BIGINT""],[""Total $"",""DECIMAL(18,2)""],[""op"",""STRING""]],""parquetFields"":[]}],\
             ""columns"":[[""id"",""BIGINT""],[""Total $"",""DECIMAL(18,2)""]],""lineage"":[""BATCH_ID""],\
-            ""alters"":true,""versionBefore"":4,""key"":[""id""],""orderBy"":null,\
+            ""alters"":true,""versionBefore"":4,""inScratch"":false,""rule"":""merge"",""key"":[""id""],""orderBy"":null,\
             ""deleteWhen"":[[""op"",""STRING""]],""deleteValue"":""D""}"
             1,main.sales.orders,table-id,7,batch-id,feed,merge,2,/in/b.csv,20/2/2,20,sha-b,head-b,5,rows-b,5,0,
             """;
@@ -36,14 +36,7 @@ class ManifestFormatTest {
 
     private static Manifest manifest(Draft draft) {
         return new Manifest(
-                TableName.parse("main.sales.orders"),
-                "table-id",
-                7,
-                "batch-id",
-                draft,
-                List.of(Lineage.BATCH_ID),
-                true,
-                4);
+                TableName.parse("main.sales.orders"), "table-id", 7, draft, List.of(Lineage.BATCH_ID), true, 4);
     }
 
     private static Manifest read(String text) {
@@ -59,8 +52,8 @@ class ManifestFormatTest {
         Cargo cargo = new Cargo(
                 List.of("p.csv.zst"), List.of("r.csv.zst"), List.of(columns.get(0), columns.get(1), marker), null);
         Transfer.Merge merge = new Transfer.Merge(List.of("id"), null, new Transfer.Deletion(marker, "D"));
-        Manifest manifest =
-                manifest(new Draft(Action.MERGE, "feed", List.of(new Shipment(FILES, cargo)), columns, merge));
+        Manifest manifest = manifest(new Draft(
+                "batch-id", Action.MERGE, "feed", List.of(new Shipment(FILES, cargo)), columns, merge, false));
 
         assertThat(read(VERSION_1)).isEqualTo(manifest);
         assertThat(ManifestFormat.read("m.csv", ManifestFormat.write(manifest))).isEqualTo(manifest);

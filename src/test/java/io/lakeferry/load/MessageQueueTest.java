@@ -81,7 +81,7 @@ class MessageQueueTest {
         List<LoadReport.FailedFile> failed = addresses.contains("bad")
                 ? List.of(new LoadReport.FailedFile("bad", "bad, line 2", List.of()))
                 : List.of();
-        return new LoadReport("id", "warehouse", "t", Totals.NONE, Duration.ZERO, failed, List.of(), false);
+        return new LoadReport("id", "warehouse", "t", Totals.NONE, Duration.ZERO, failed, List.of(), false, "file");
     }
 
     private record Message(String address, String name, long size, String stamp, boolean hasChanged)

@@ -1,0 +1,182 @@
+package io.lakeferry.load;
+
+import io.lakeferry.failure.Causes;
+import io.lakeferry.failure.Failure;
+import io.lakeferry.failure.UsageFailure;
+import io.lakeferry.ledger.HeldFile;
+import io.lakeferry.ledger.LoadedFile;
+import io.lakeferry.ledger.Run;
+import io.lakeferry.ledger.Runs;
+import io.lakeferry.ledger.TargetLedger;
+import io.lakeferry.ledger.Totals;
+import io.lakeferry.source.SourceTable;
+import io.lakeferry.source.TablesSource;
+import io.lakeferry.table.TableName;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * Loads each table of a source into its own target.
+ *
+ * @param loader runs one of those loads
+ */
+record TableLoads(LoadServices services, Load load, TablesSource source, Function<Load, LoadReport> loader) {
+    private static final Pattern NUMBERED = Pattern.compile("(.*)__v(\\d{1,9})");
+    private static final String WITHDRAWN = "withdrawn";
+
+    /** Where rows go that no longer fit this table. */
+    static TableName successor(TableName table) {
+        Matcher numbered = NUMBERED.matcher(table.table());
+        return table.sibling(
+                numbered.matches()
+                        ? numbered.group(1) + "__v" + (Long.parseLong(numbered.group(2)) + 1)
+                        : table.table() + "__v2");
+    }
+
+    LoadReport run() {
+        Instant started = Instant.now();
+        load.options().requireFitForTables();
+        if (!load.target().isWildcard() && !source.isOneTable()) {
+            throw new UsageFailure(source.description() + " has several tables, so its target is a schema, as in "
+                    + load.target().table() + ".*.");
+        }
+        List<LoadReport> reports = new ArrayList<>();
+        if (load.target().isWildcard()) {
+            List<SourceTable> tables = list();
+            reports.addAll(loadEach(tables));
+            reports.addAll(withdrawn(tables));
+        } else {
+            reports.addAll(loadInto(
+                    source.tables().get(0), load.target(), load.options().hasMode()));
+        }
+        return new LoadReport(
+                load.id(),
+                services.warehouse().description(),
+                load.target().isWildcard()
+                        ? load.target().toString()
+                        : reports.get(reports.size() - 1).table(),
+                reports.stream().map(LoadReport::totals).reduce(Totals.NONE, Totals::plus),
+                Duration.between(started, Instant.now()),
+                reports.stream().flatMap(report -> report.failed().stream()).toList(),
+                List.of(),
+                reports.stream().anyMatch(LoadReport::unsettled),
+                "table");
+    }
+
+    /** A failure here belongs to no table, so the log has it under the schema's name. */
+    private List<SourceTable> list() {
+        Runs runs = services.ledger().runs();
+        TargetLedger schema = ledgerOf(load.target());
+        try {
+            List<SourceTable> tables = source.tables();
+            if (runs.lastBrokeOff(schema, load.id())) {
+                runs.end(runs.begin(schema, load.id(), load.recipe()), Run.State.OK, Totals.NONE, null);
+            }
+            return tables;
+        } catch (Failure failure) {
+            if (!load.isByHand() && !services.stop().isRequested()) {
+                runs.end(runs.begin(schema, load.id(), null), Run.State.FAILED, Totals.NONE, Causes.explain(failure));
+            }
+            throw failure;
+        }
+    }
+
+    private List<LoadReport> loadEach(List<SourceTable> tables) {
+        ExecutorService threads = Executors.newFixedThreadPool(source.tablesAtOnce());
+        try {
+            List<CompletableFuture<List<LoadReport>>> loads = tables.stream()
+                    .map(table -> CompletableFuture.supplyAsync(() -> loadAlone(table), threads))
+                    .toList();
+            List<LoadReport> reports =
+                    loads.stream().flatMap(each -> each.join().stream()).toList();
+            services.stop().check();
+            return reports;
+        } finally {
+            threads.shutdown();
+        }
+    }
+
+    /** One table's failure stops no other. */
+    private List<LoadReport> loadAlone(SourceTable table) {
+        try {
+            services.stop().check();
+            String name = String.join("__", table.name()).replaceAll("[^\\p{L}\\p{M}\\p{N}_-]", "_");
+            return loadInto(
+                    table, load.target().sibling(LakeferryComponent.target(name).table()), false);
+        } catch (RuntimeException failure) {
+            return List.of(failed(table.address(), table.address() + ": " + Causes.explain(failure), true));
+        }
+    }
+
+    /** Goes on to the target's successors while the source has outgrown them. */
+    private List<LoadReport> loadInto(SourceTable table, TableName first, boolean mayOverwrite) {
+        List<LoadReport> reports = new ArrayList<>();
+        for (TableName target = first; ; target = successor(target)) {
+            OneTable one = new OneTable(table, mayOverwrite && reports.isEmpty());
+            reports.add(loader.apply(new Load(load.id(), one, target, load.options(), load.recipe())));
+            if (hold(ledgerOf(target), table.address()).isEmpty()) {
+                return reports;
+            }
+        }
+    }
+
+    /** The tables that this load has filled and that the source no longer has. They stay, and are reported until skipped. */
+    private List<LoadReport> withdrawn(List<SourceTable> tables) {
+        Set<String> listed = tables.stream().map(SourceTable::address).collect(Collectors.toSet());
+        List<LoadReport> reports = new ArrayList<>();
+        for (Run last : services.ledger().runs().lastOfEachLoad()) {
+            String tableId = last.target().state().tableId();
+            if (tableId == null
+                    || !last.loadId().equals(load.id())
+                    || !last.target().warehouse().equals(services.warehouse().description())) {
+                continue;
+            }
+            for (LoadedFile loaded : services.ledger().history(tableId).files()) {
+                if (source.covers(loaded.address()) && !listed.contains(loaded.address())) {
+                    noteWithdrawn(last, loaded.address()).ifPresent(reports::add);
+                }
+            }
+        }
+        return reports;
+    }
+
+    private Optional<LoadReport> noteWithdrawn(Run last, String address) {
+        if (hold(last.target(), address)
+                .filter(hold -> hold.stamp().equals(WITHDRAWN) && hold.state() == HeldFile.State.SKIPPED)
+                .isPresent()) {
+            return Optional.empty();
+        }
+        String reason = address + " is no longer shared. " + last.table()
+                + " keeps its rows. If that is as it should be, use the skip command.";
+        HeldFile.Origin origin = new HeldFile.Origin(
+                load.id(), address, load.recipe(), load.options().digest());
+        last.target().hold(new HeldFile(address, HeldFile.State.FAILED, origin, WITHDRAWN, 0, null, reason));
+        return Optional.of(failed(address, reason, false));
+    }
+
+    private static Optional<HeldFile> hold(TargetLedger target, String address) {
+        return target.held().stream()
+                .filter(hold -> hold.address().equals(address))
+                .findFirst();
+    }
+
+    private TargetLedger ledgerOf(TableName target) {
+        return services.ledger().target(services.warehouse().description(), target.toString());
+    }
+
+    private LoadReport failed(String address, String message, boolean mayPass) {
+        List<LoadReport.FailedFile> failed = List.of(new LoadReport.FailedFile(address, message, List.of()));
+        return new LoadReport(load.id(), "", "", Totals.NONE, Duration.ZERO, failed, List.of(), mayPass, "table");
+    }
+}

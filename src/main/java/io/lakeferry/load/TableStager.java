@@ -1,0 +1,196 @@
+package io.lakeferry.load;
+
+import io.lakeferry.failure.Failure;
+import io.lakeferry.ledger.LoadedFile;
+import io.lakeferry.source.Delivery;
+import io.lakeferry.source.Gap;
+import io.lakeferry.source.SourceTable;
+import io.lakeferry.table.Column;
+import io.lakeferry.table.Lineage;
+import io.lakeferry.table.Table;
+import io.lakeferry.table.TableName;
+import io.lakeferry.warehouse.Copy;
+import io.lakeferry.warehouse.Netting;
+import io.lakeferry.warehouse.Transfer;
+import io.lakeferry.warehouse.Warehouse;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.camel.util.json.JsonArray;
+import org.apache.camel.util.json.Jsoner;
+import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Fills the scratch table of one batch from a source's table, and gives the draft. Each method throws Gap. */
+final class TableStager {
+    private final RunContext run;
+    private final LoadServices services;
+    private final Position at;
+    private final OneTable source;
+    private final List<Column> columns;
+    private final List<Lineage> lineage;
+    private final String id = UUID.randomUUID().toString();
+    private final Table scratch;
+
+    /** A draft, and what it does in words. */
+    record Staged(Draft draft, String summary) {}
+
+    private record Delivered(SourceTable.State state, DeliveryCopy.Count count) {}
+
+    TableStager(RunContext run, Position at, OneTable source, List<Column> columns) {
+        this.run = run;
+        this.services = run.services();
+        this.at = at;
+        this.source = source;
+        this.columns = columns;
+        Table target = Objects.requireNonNullElseGet(at.table(), () -> Tables.planned(at.name(), columns));
+        this.lineage = target.lineageBeside(columns);
+        this.scratch = new Table(Scratch.name(run.history(), at, id), "", columns)
+                .with(lineage.stream().map(Lineage::column).toList())
+                .with(List.of(Transfer.FILE, Transfer.ROW));
+    }
+
+    /** All rows, in place of the table's. */
+    Staged snapshot(Action action) {
+        return orDrop(() -> {
+            Delivered all = deliver(source.table()::snapshot, scratch, source.address());
+            long rows = all.count().rows();
+            if (rows == 0 && action == Action.REPLACE_ON_NEW_DATA) {
+                drop(scratch.name());
+                Draft noted = Draft.withoutRows(Action.SKIP, run.load().id(), List.of(entry(all, 0, 0)));
+                return new Staged(
+                        at.table() == null ? draft(action, all, 0, 0, new Transfer.Overwrite()) : noted,
+                        "it has no rows");
+            }
+            Tables.requireNoGreatLoss(services.warehouse(), at, rows, run.options());
+            return new Staged(
+                    draft(action, all, rows, rows, new Transfer.Overwrite()), "all " + Words.count(rows, "row"));
+        });
+    }
+
+    /** What makes the table, which mirrors the source as it was, mirror it as it is. */
+    Staged changes(LoadedFile before) {
+        Warehouse warehouse = services.warehouse();
+        long held = warehouse.count(at.name());
+        if (held != before.records()) {
+            throw new Gap(
+                    at.name() + " has " + Words.count(held, "row") + " where " + before.records() + " were mirrored.");
+        }
+        return orDrop(() -> {
+            Delivered changes = net(before, at.name(), source.address());
+            DeliveryCopy.Count count = changes.count();
+            if (count.rows() > 0
+                    && !services.dryRun()
+                    && warehouse.hasRows(scratch.name(), Transfer.ROW.name() + " < 0")) {
+                throw new Gap(at.name() + " lacks rows that the source has removed, so something else has changed it.");
+            }
+            long rows = held + count.added() - count.removed();
+            Tables.requireNoGreatLoss(warehouse, at, rows, run.options());
+            return new Staged(
+                    draft(Action.MIRROR, changes, rows, count.rows(), new Transfer.Recount()),
+                    Words.count(count.added(), "row") + " added, " + count.removed() + " removed");
+        });
+    }
+
+    /** The rows gained since the last run, or all at the first. */
+    Staged additions(@Nullable LoadedFile before) {
+        if (!lineage.contains(Lineage.SOURCE_FILE)) {
+            throw new Failure("To append from a shared table, Lakeferry must fill the column _source_file STRING of "
+                    + at.name() + ". Add it to the table or, if the source has one of its own, leave out mode.");
+        }
+        // An earlier attempt from the same checkpoint may have landed. This one takes the place of its rows.
+        String name = source.address() + (before == null ? "" : " after " + before.stamp());
+        return orDrop(() -> {
+            Delivered gained =
+                    before == null ? deliver(source.table()::snapshot, scratch, name) : net(before, null, name);
+            long rows = before == null || services.dryRun()
+                    ? gained.count().added()
+                    : services.warehouse().count(scratch.name());
+            Transfer.Rule rule = new Transfer.OverwriteFiles(List.of(name));
+            return new Staged(
+                    draft(Action.REPLACE_FILES, gained, Copy.UNCOUNTED, rows, rule), Words.count(rows, "new row"));
+        });
+    }
+
+    private Delivered net(LoadedFile before, @Nullable TableName against, String sourceName) {
+        Table changes = new Table(scratch.name().sibling(scratch.name().table() + "_changes"), "", scratch.columns());
+        try {
+            Delivered delivered =
+                    deliver(folder -> source.table().changesSince(before.stamp(), folder), changes, sourceName);
+            if (!services.dryRun()) {
+                services.warehouse().createTable(scratch.name(), scratch.columns(), null);
+                if (delivered.count().rows() > 0) {
+                    services.warehouse().net(new Netting(changes.name(), scratch.name(), columns, lineage, against));
+                }
+                // Before sealing, so that no statement which runs late can count against a table that has changed.
+                services.warehouse().drop(changes.name());
+            }
+            return delivered;
+        } catch (Failure failure) {
+            drop(changes.name());
+            throw failure;
+        }
+    }
+
+    private Delivered deliver(Function<Path, Delivery> open, Table into, String sourceName) {
+        Path folder = services.temporary(at, ".rows");
+        try (Delivery delivery = open.apply(Files.createDirectories(folder))) {
+            if (!delivery.state().columns().equals(source.table().state().columns())) {
+                throw new Failure("The columns of " + source.address()
+                        + " changed while it was read. The next run takes the new ones.");
+            }
+            return new Delivered(
+                    delivery.state(),
+                    new DeliveryCopy(services, at, id, sourceName).into(into, columns, lineage, delivery));
+        } catch (IOException unwritable) {
+            throw services.cannotWrite(unwritable);
+        } finally {
+            FileUtils.deleteQuietly(folder.toFile());
+        }
+    }
+
+    private Draft draft(Action action, Delivered delivered, long rowsInTable, long rows, Transfer.Rule rule) {
+        Shipment shipment = new Shipment(List.of(entry(delivered, rowsInTable, rows)), Cargo.NONE);
+        return new Draft(id, action, run.load().id(), List.of(shipment), columns, rule, true);
+    }
+
+    private Manifest.File entry(Delivered delivered, long rowsInTable, long rows) {
+        String names = Jsoner.serialize(
+                delivered.state().columns().stream().map(Column::name).toList());
+        return new Manifest.File(
+                source.address(),
+                delivered.state().checkpoint(),
+                delivered.count().bytes(),
+                "",
+                names,
+                rowsInTable,
+                source.stamp(),
+                rows,
+                0);
+    }
+
+    /** The names of the columns that the source had when this was loaded. */
+    static List<String> columnsOf(LoadedFile loaded) {
+        return Jsoner.deserialize(loaded.head(), new JsonArray()).stream()
+                .map(String::valueOf)
+                .toList();
+    }
+
+    private Staged orDrop(Supplier<Staged> work) {
+        try {
+            return work.get();
+        } catch (Failure failure) {
+            drop(scratch.name());
+            throw failure;
+        }
+    }
+
+    private void drop(TableName table) {
+        Cleanup.discard(services, table);
+    }
+}

@@ -1,0 +1,183 @@
+package io.lakeferry.load;
+
+import io.lakeferry.failure.Failure;
+import io.lakeferry.ledger.HistoryCache;
+import io.lakeferry.ledger.LoadedFile;
+import io.lakeferry.read.BadFile;
+import io.lakeferry.source.Gap;
+import io.lakeferry.source.SourceTable;
+import io.lakeferry.table.Column;
+import io.lakeferry.table.ColumnChange;
+import io.lakeferry.table.Table;
+import io.lakeferry.warehouse.WarehouseFailure;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps a table in step with a source's table, in one batch. */
+final class TableWork implements SourceWork {
+    private static final Logger LOG = LoggerFactory.getLogger(TableWork.class);
+
+    private final RunContext run;
+    private final OneTable source;
+    private final Action action;
+    private final Attempts attempts;
+    private String summary = "";
+
+    TableWork(RunContext run, OneTable source) {
+        this.run = run;
+        this.source = source;
+        this.action = run.options().actionForTables();
+        this.attempts = new Attempts(run.load());
+    }
+
+    @Override
+    public boolean isIdle(@Nullable String tableId) {
+        if (run.holds().unknownFiles(Map.of()).isEmpty()) {
+            // The source has outgrown this table.
+            return true;
+        }
+        run.holds().release(List.of(source.address()));
+        SourceTable.State state = source.table().state();
+        return state.isVersioned()
+                && before(tableId)
+                        .filter(before -> before.stamp().equals(state.checkpoint()) && (!mirrors() || isMirror(before)))
+                        .isPresent();
+    }
+
+    private Optional<LoadedFile> before(@Nullable String tableId) {
+        return Optional.ofNullable(run.loaded(tableId)).flatMap(loaded -> loaded.file(source.address()));
+    }
+
+    private boolean mirrors() {
+        return action == Action.MIRROR || action == Action.REPLACE;
+    }
+
+    private static boolean isMirror(LoadedFile before) {
+        return List.of(Action.MIRROR, Action.REPLACE).contains(Action.of(before.action()));
+    }
+
+    @Override
+    public boolean hasMore(Position at) {
+        return attempts.isOpen() && !isIdle(at.tableId());
+    }
+
+    @Override
+    public Optional<Draft> stage(Position at) {
+        attempts.begin();
+        LoadedFile before = before(at.tableId()).orElse(null);
+        requireLeave(at, before);
+        List<Column> columns = columns(at, before).orElse(null);
+        if (columns == null) {
+            return Optional.empty();
+        }
+        Supplier<TableStager> stager = () -> new TableStager(run, at, source, columns);
+        TableStager.Staged staged = switch (action) {
+            case APPEND -> append(stager.get(), before);
+            case MIRROR -> mirror(stager, before);
+            default -> stager.get().snapshot(action);
+        };
+        summary = staged.summary();
+        return Optional.of(staged.draft());
+    }
+
+    private void requireLeave(Position at, @Nullable LoadedFile before) {
+        if (action == Action.APPEND) {
+            Ownership.requireUnowned(run, at);
+        } else {
+            Ownership.requireNoOtherLoad(run, at);
+        }
+        if (before != null
+                || source.mayOverwrite()
+                || at.table() == null
+                || !run.history().seenOf(at, List.of(source.address())).isEmpty()) {
+            return;
+        }
+        HistoryCache loaded = Objects.requireNonNull(run.loaded(at.tableId()));
+        if (!loaded.isEmpty() || run.services().warehouse().hasRows(at.name(), "true")) {
+            throw new Failure(
+                    at.name() + " holds rows that did not come from " + source.address() + ". To overwrite them,"
+                            + " load this one table into it by name, with mode=replace. Otherwise choose another target.");
+        }
+    }
+
+    /** Empty if the source has changed so that it must go to a new table. */
+    private Optional<List<Column>> columns(Position at, @Nullable LoadedFile before) {
+        Table table = at.table();
+        TableFit fit = TableFit.of(
+                source.table().state().columns(), table, before == null ? List.of() : TableStager.columnsOf(before));
+        if (table == null) {
+            return Optional.of(fit.columns());
+        }
+        LoadOptions options = run.options();
+        boolean changed = before != null && !before.rowsHash().equals(source.stamp());
+        String losses = String.join("; ", fit.losses());
+        if (before != null && options.startsNewTable(changed, !losses.isEmpty())) {
+            String problem = source.address() + " has changed its columns"
+                    + (losses.isEmpty() ? "" : " (" + losses + ")") + ". Its rows now go to "
+                    + TableLoads.successor(at.name()) + ", and " + at.name()
+                    + " stays as it was. Move its readers over. Then make the new"
+                    + " table the load's target, or use the skip command.";
+            run.holds().fail(source, new BadFile(problem), null);
+            return Optional.empty();
+        } else if (!losses.isEmpty()) {
+            throw new Failure(source.address() + " does not fit " + at.name() + ": " + losses
+                    + ". Change the table, or choose another.");
+        }
+        List<ColumnChange> changes = ColumnChange.toTake(table, fit.columns());
+        if (!changes.isEmpty() && !options.mayChange(table)) {
+            throw new Failure(source.address() + " needs a change of " + at.name() + ": " + changes.get(0)
+                    + ". To allow that, set schemaChange=evolve.");
+        }
+        return Optional.of(fit.columns());
+    }
+
+    private TableStager.Staged mirror(Supplier<TableStager> stager, @Nullable LoadedFile before) {
+        if (before != null && source.table().state().isVersioned()) {
+            try {
+                if (!isMirror(before)) {
+                    throw new Gap("It was last loaded in another mode.");
+                } else if (!before.rowsHash().equals(source.stamp())) {
+                    throw new Gap("Its columns have changed.");
+                }
+                return stager.get().changes(before);
+            } catch (Gap gap) {
+                LOG.info("Reloading {}. {}", source.address(), gap.getMessage());
+            }
+        }
+        return stager.get().snapshot(Action.REPLACE);
+    }
+
+    private TableStager.Staged append(TableStager stager, @Nullable LoadedFile before) {
+        try {
+            if (!source.table().state().isVersioned()) {
+                throw new Gap("It is a view, or fullRefresh is set.");
+            }
+            return stager.additions(before);
+        } catch (Gap gap) {
+            throw new Failure(
+                    "Cannot tell which rows of " + source.address() + " are new. " + gap.getMessage()
+                            + " Nothing was loaded. To keep a copy of it as it is now, load it into another table without mode.");
+        }
+    }
+
+    @Override
+    public List<StagedFile> staged() {
+        return List.of();
+    }
+
+    @Override
+    public void committed() {
+        LOG.info("{}: {}", source.address(), summary);
+    }
+
+    @Override
+    public void notCommitted(@Nullable WarehouseFailure refusal) {
+        attempts.failed(refusal);
+    }
+}
