@@ -73,7 +73,15 @@ final class MessageQueue {
                 .filter(failed -> failed.address().equals(file.address()))
                 .toList();
         return new LoadReport(
-                run.loadId(), run.warehouse(), run.table(), run.totals(), run.time(), own, List.of(), false, run.unit());
+                run.loadId(),
+                run.warehouse(),
+                run.table(),
+                run.totals(),
+                run.time(),
+                own,
+                List.of(),
+                false,
+                run.unit());
     }
 
     /** It ends before a repeated address, so that the repeat is compared with what has loaded. */

@@ -11,9 +11,10 @@ public record RowsDigest(long records, String hash) {
     /** In a hash, what follows this mark stands for the values of addColumns. */
     static final String ADDED = "+";
 
-/** The part of a hash that stands for the values of addColumns. */
-public static String addedIn(String hash) { return StringUtils.substringAfter(hash, ADDED); }
-
+    /** The part of a hash that stands for the values of addColumns. */
+    public static String addedIn(String hash) {
+        return StringUtils.substringAfter(hash, ADDED);
+    }
 
     /** The digest of what the file itself holds, which a change of addColumns leaves as it is. */
     RowsDigest ofContent() {

@@ -26,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -82,6 +83,54 @@ abstract class WarehouseContract {
                         new Column("day", ColumnType.DATE),
                         new Column("ok", ColumnType.BOOLEAN),
                         new Column("small", ColumnType.of(ColumnType.Kind.SMALLINT)));
+    }
+
+    @Test
+    void appliesNettedChangesOnceHoweverOftenAndTellsAlmostEqualRowsApart() {
+        ColumnType tags = ColumnType.parse("MAP<STRING, STRING>");
+        List<Column> columns = List.of(TEXT, new Column("x", ColumnType.DOUBLE), new Column("tags", tags));
+        List<Column> ofScratch = new Table(table, "", columns)
+                .with(List.of(Transfer.FILE, Transfer.ROW))
+                .columns();
+        TableName changes = table.sibling(table.table() + "_changes");
+        TableName scratch = table.sibling(table.table() + "_scratch");
+        boolean embedded = warehouse instanceof DuckDb;
+        // Each row is v, x, the one value of tags, and in the changes a sign.
+        UnaryOperator<String> select =
+                rows -> "SELECT v, CAST(x AS DOUBLE), " + (embedded ? "MAP {'k': tag}" : "map('k', tag)")
+                        + "%s FROM (VALUES " + rows + ") AS r(v, x, tag, sign)";
+        warehouse.createTable(table, columns, null);
+        warehouse.createTable(changes, ofScratch, null);
+        warehouse.createTable(scratch, ofScratch, null);
+        execute("INSERT INTO $t " + select.apply("""
+                ('twice', '1', 'a', 0), ('twice', '1', 'a', 0), ('twice', '1', 'a', 0), ('zero', '0.0', 'a', 0),
+                ('tag', '1', NULL, 0), (NULL, NULL, 'a', 0), ('nan', 'NaN', 'a', 0), ('kept', '1', 'a', 0)""").formatted(""));
+        execute("INSERT INTO " + warehouse.dialect().name(changes) + " "
+                + select.apply("""
+                ('twice', '1', 'a', -1), ('zero', '0.0', 'a', -1), ('zero', '-0.0', 'a', 1), ('tag', '1', NULL, -1),
+                ('tag', '1', 'null', 1), (NULL, NULL, 'a', -1), ('nan', 'NaN', 'a', 1), ('kept', '1', 'a', -1),
+                ('kept', '1', 'a', 1), ('passing', '1', 'a', 1), ('passing', '1', 'a', -1)""").formatted(", sign, NULL"));
+
+        try {
+            warehouse.net(new Netting(changes, scratch, columns, List.of(), table));
+            Transfer transfer = new Transfer(table, scratch, columns, List.of(), new Transfer.Recount());
+            warehouse.transfer(transfer);
+            warehouse.transfer(transfer);
+
+            assertThat(warehouse.tablesStartingWith(table)).containsExactlyInAnyOrder(table, changes, scratch);
+        } finally {
+            warehouse.drop(changes);
+            warehouse.drop(scratch);
+        }
+        assertThat(texts("SELECT lower(concat_ws(' ', v, CAST(x AS STRING), tags['k'])) FROM $t"))
+                .containsExactlyInAnyOrder(
+                        "twice 1.0 a",
+                        "twice 1.0 a",
+                        "zero -0.0 a",
+                        "tag 1.0 null",
+                        "nan nan a",
+                        "nan nan a",
+                        "kept 1.0 a");
     }
 
     @Test
