@@ -7,6 +7,7 @@ import io.lakeferry.load.LoadOptions;
 import io.lakeferry.settings.Options;
 import io.lakeferry.source.inbox.InboxOptions;
 import io.lakeferry.source.inbox.SftpConnection;
+import io.lakeferry.source.sharing.SharingOptions;
 import io.lakeferry.stage.StageSettings;
 import io.lakeferry.warehouse.WarehouseSettings;
 import io.lakeferry.wiring.HomeSettings;
@@ -34,6 +35,9 @@ class ReferenceTest {
                 ## `inbox:PATH-OR-URL`
 
                 %s
+                ## `delta-sharing:share[.schema[.table]]`
+
+                %s
                 ## `lakeferry:[[catalog.]schema.]table`
 
                 %s
@@ -46,7 +50,7 @@ class ReferenceTest {
                 ## Connection settings
 
                 A [named connection](inbox.md#named-connections) takes these for SFTP. For Blob storage it takes the
-                stage's settings from `account` to `retries`.
+                stage's settings from `account` to `retries`, and for a share the options from `profile` to `asyncQueries`.
 
                 %s
                 ## Other settings
@@ -54,6 +58,7 @@ class ReferenceTest {
                 %s\
                 """.formatted(
                         table(rows("", new InboxOptions())),
+                        table(rows("", new SharingOptions())),
                         table(rows("", new LoadOptions())),
                         table(rows("stage.", new StageSettings())),
                         table(rows("warehouse.", new WarehouseSettings())),

@@ -14,7 +14,11 @@ import io.lakeferry.preview.embulk.EmbulkFile;
 import io.lakeferry.read.format.Shown;
 import io.lakeferry.settings.Options;
 import io.lakeferry.settings.OptionsComponent.Address;
+import io.lakeferry.settings.Settings;
+import io.lakeferry.source.SourceTable;
+import io.lakeferry.source.TablesSource;
 import io.lakeferry.source.inbox.InboxOptions;
+import io.lakeferry.source.sharing.SharingOptions;
 import io.lakeferry.wiring.HandSource;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -29,12 +33,20 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "guess", description = "Write a commented route that loads these files.")
+@Command(name = "guess", description = "Write a commented route that loads this source.")
 final class GuessCommand extends Subcommand {
     private static final Setting SCHEDULE =
             new Setting("schedule", "1m", "How often run looks for new files, such as 30s or 1h.", Setting.Use.SET);
     private static final Setting MODE =
             new Setting("mode", "append", "The rows of each new file are added, once.", Setting.Use.SET);
+
+    private static final Setting SHARE_SCHEDULE =
+            new Setting("schedule", "1h", "How often run looks for a new version, such as 5m or 1d.", Setting.Use.SET);
+    private static final Setting SHARE_MODE = new Setting(
+            "mode",
+            "append",
+            "Without a mode the target mirrors the share. With this it only gains rows.",
+            Setting.Use.OFFERED);
 
     private static final String OFFERS = "An option behind a # is not set. Remove the # to set it.";
 
@@ -54,7 +66,8 @@ final class GuessCommand extends Subcommand {
     @Parameters(
             index = "0",
             paramLabel = "SOURCE",
-            description = "A file, a folder, a quoted glob, an inbox: URI, or an Embulk configuration (.yml).")
+            description =
+                    "A file, a folder, a quoted glob, an inbox: or delta-sharing: URI, or an Embulk configuration (.yml).")
     private String source = "";
 
     @Option(
@@ -86,12 +99,32 @@ final class GuessCommand extends Subcommand {
                     "A route has one source. Name a folder, or put the glob in quotes, as in guess 'in/*.csv'.");
         }
         RouteOutput file = new RouteOutput(session.directory(), output, force);
-        write(session, file, EmbulkFile.isNamedLikeOne(source) ? fromEmbulk(session) : fromFiles(session));
+        write(session, file, EmbulkFile.isNamedLikeOne(source) ? fromEmbulk(session) : fromSource(session));
         return Main.OK;
     }
 
-    private Draft fromFiles(Session session) {
+    private Draft fromSource(Session session) {
         HandSource hand = new HandSource(List.of(source), options);
+        return hand.isShared() ? fromShare(session, hand) : fromFiles(session, hand);
+    }
+
+    /** A shared table has its own names and types, so no row is read. */
+    private Draft fromShare(Session session, HandSource hand) {
+        try (TablesSource share =
+                (TablesSource) hand.alone(Settings.read(session.directory(), session.environment()), session.stop())) {
+            List<SourceTable> tables = share.tables();
+            String name = RouteNames.ofShared(hand.addresses().get(0).path());
+            String target = target(hand, Optional.of(share.isOneTable() ? name : name + ".*"));
+            String found = share.isOneTable()
+                    ? Words.count(tables.get(0).state().columns().size(), "column")
+                    : Words.count(tables.size(), "table");
+            String summary =
+                    "Keeps " + target + " in step with " + share.description() + ", which has " + found + " now.";
+            return new Draft(hand, target, List.of(summary, OFFERS), List.of(), List.of(), Map.of());
+        }
+    }
+
+    private Draft fromFiles(Session session, HandSource hand) {
         String target = target(hand, Optional.empty());
         Look look = new Look(session, hand);
         Preview preview = look.read(Map.of(), 0);
@@ -106,14 +139,16 @@ final class GuessCommand extends Subcommand {
         EmbulkFile embulk = EmbulkFile.read(session.directory(), source, options);
         HandSource hand = new HandSource(List.of(embulk.source()), embulk.options());
         // Nothing opens this source, which would check its options.
-        Options.bind(new InboxOptions(), hand.addresses().get(0).options());
+        Options.bind(
+                hand.isShared() ? new SharingOptions() : new InboxOptions(),
+                hand.addresses().get(0).options());
         String target = target(hand, embulk.table());
         List<String> remarks = new ArrayList<>();
         embulk.left().forEach(key -> remarks.add("Not carried over: " + key));
         remarks.addAll(embulk.advice());
         remarks.forEach(remark -> session.terminal().say(Visible.text(remark)));
-        List<String> introduction = new ArrayList<>(
-                List.of("Loads " + target + ". Carried over from " + source + ", without a look at any file.", OFFERS));
+        List<String> introduction = new ArrayList<>(List.of(
+                "Loads " + target + ". Carried over from " + source + ", without a look at the source.", OFFERS));
         introduction.addAll(remarks);
         return new Draft(hand, target, introduction, embulk.offers(), List.of(), embulk.secrets());
     }
@@ -128,11 +163,18 @@ final class GuessCommand extends Subcommand {
     private void write(Session session, RouteOutput file, Draft draft) {
         Address from = draft.hand().addresses().get(0);
         String id = RouteNames.id(draft.target(), file.takenIds());
+        boolean shared = draft.hand().isShared();
         String route = RouteFile.write(
                 id,
                 draft.introduction(),
-                new RouteFile.End(from.scheme(), from.path(), settings(draft.hand(), true, draft.ofSource(), SCHEDULE)),
-                new RouteFile.End("lakeferry", draft.target(), settings(draft.hand(), false, draft.ofTarget(), MODE)));
+                new RouteFile.End(
+                        from.scheme(),
+                        from.path(),
+                        settings(draft.hand(), true, draft.ofSource(), shared ? SHARE_SCHEDULE : SCHEDULE)),
+                new RouteFile.End(
+                        "lakeferry",
+                        draft.target(),
+                        settings(draft.hand(), false, draft.ofTarget(), shared ? SHARE_MODE : MODE)));
         if (output == null) {
             session.terminal().results().writeBytes(route.getBytes(StandardCharsets.UTF_8));
             session.terminal().flush();

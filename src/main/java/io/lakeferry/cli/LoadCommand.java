@@ -12,12 +12,12 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "load", description = "Load files into a table, without a route of your own.")
+@Command(name = "load", description = "Load files or shared tables, without a route of your own.")
 final class LoadCommand extends Subcommand {
     @Parameters(
             arity = "1..*",
             paramLabel = "SOURCE",
-            description = "A file, a folder, a glob, or an sftp:// or abfss:// URL.")
+            description = "A file, a folder, a glob, an sftp:// or abfss:// URL, or a delta-sharing: URI.")
     private List<String> sources = new ArrayList<>();
 
     @Option(names = "--table", required = true, paramLabel = "TABLE", description = "[[catalog.]schema.]table")

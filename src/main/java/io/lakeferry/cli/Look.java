@@ -29,10 +29,11 @@ final class Look {
         try (Source files = source.alone(settings, session.stop())) {
             Source.Listing listing = list(files);
             files.expect(listing.ready());
-            return Previewer.read(listing, source.readOptions(furtherOptions), rows, (done, total) -> {
+            Preview preview = Previewer.read(listing, source.readOptions(furtherOptions), rows, (done, total) -> {
                 session.stop().check();
                 session.terminal().progress(furtherOptions.isEmpty() ? "Reading" : "Checking", done, total);
             });
+            return source.isShared() ? preview.withOwnNames() : preview;
         }
     }
 

@@ -29,6 +29,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             LoadCommand.class,
             PreviewCommand.class,
             GuessCommand.class,
+            SharesCommand.class,
             SqlCommand.class,
             StatusCommand.class,
             CheckCommand.class,

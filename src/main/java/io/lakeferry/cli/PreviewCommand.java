@@ -19,7 +19,10 @@ final class PreviewCommand extends Subcommand {
     private static final int MOST_ROWS = 1000;
     private static final int WIDTH = 120;
 
-    @Parameters(arity = "1..*", paramLabel = "SOURCE", description = "A file, a folder, a glob, or an inbox: URI.")
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "SOURCE",
+            description = "A file, a folder, a glob, or an inbox: or delta-sharing: URI.")
     private List<String> sources = new ArrayList<>();
 
     @Option(names = "--set", paramLabel = "OPTION=VALUE", description = "Any option of the source or of lakeferry:.")

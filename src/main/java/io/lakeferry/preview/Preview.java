@@ -21,6 +21,19 @@ public record Preview(List<Group> groups, List<FailedFile> failed, List<String> 
         return failed.isEmpty() && groups.size() == 1 && groups.get(0).outcome().equals(other.outcome());
     }
 
+    /** With the columns named as in the files, as the load of a shared table names them. */
+    public Preview withOwnNames() {
+        List<Group> named = groups.stream()
+                .map(group -> new Group(
+                        group.files,
+                        group.columns.stream().map(Profile::withOwnName).toList(),
+                        group.firstRows,
+                        group.choices,
+                        group.warnings))
+                .toList();
+        return new Preview(named, failed, withoutRows, waiting);
+    }
+
     /**
      * Files with the same columns, which would fill one table.
      *
@@ -71,5 +84,11 @@ public record Preview(List<Group> groups, List<FailedFile> failed, List<String> 
             long distinct,
             boolean exact,
             @Nullable Object minimum,
-            @Nullable Object maximum) {}
+            @Nullable Object maximum) {
+        private Profile withOwnName() {
+            Column named =
+                    new Column(fields.isEmpty() ? column.name() : fields.get(0), column.type(), column.nullable());
+            return new Profile(named, fields, nulls, distinct, exact, minimum, maximum);
+        }
+    }
 }

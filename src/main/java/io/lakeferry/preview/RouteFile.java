@@ -30,7 +30,7 @@ public final class RouteFile {
         file.line(0, "- route:");
         file.line(4, "id: " + scalar(id));
         file.line(4, "from:");
-        file.end(6, from, RouteNames.otherDays(from.path()));
+        file.end(6, from, from.scheme().equals("inbox") ? RouteNames.otherDays(from.path()) : Optional.empty());
         file.line(6, "steps:");
         file.line(8, "- to:");
         file.end(12, to, Optional.empty());
@@ -48,7 +48,9 @@ public final class RouteFile {
             comment(indent, "That is one day's file. This replaces it with those of every day:");
             line(indent, "# uri: " + scalar(end.scheme() + ":" + Address.spell(glob)));
         });
-        line(indent, "parameters:");
+        // Camel refuses parameters: with nothing below it.
+        boolean setsAny = end.settings().stream().anyMatch(setting -> setting.use() != Setting.Use.OFFERED);
+        line(indent, setsAny ? "parameters:" : "# parameters:");
         int start = lines.size();
         for (Setting setting : end.settings()) {
             if (lines.size() > start && !commentOn(setting).isEmpty()) {

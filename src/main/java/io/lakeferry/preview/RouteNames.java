@@ -37,9 +37,20 @@ public final class RouteNames {
         return FALLBACK;
     }
 
+    /** The last name of {@code share[.schema[.table]]}, in snake_case. */
+    public static String ofShared(String path) {
+        String name = snake(lastName(path));
+        return name.isEmpty() ? FALLBACK : Character.isDigit(name.charAt(0)) ? FALLBACK + "_" + name : name;
+    }
+
+    private static String lastName(String dotted) {
+        String named = StringUtils.stripEnd(dotted, ".*");
+        return named.substring(named.lastIndexOf('.') + 1);
+    }
+
     /** A route's id: the table's own name, with a number if another route has that. */
     public static String id(String table, Set<String> taken) {
-        String name = StringUtils.defaultIfEmpty(snake(table.substring(table.lastIndexOf('.') + 1)), FALLBACK);
+        String name = StringUtils.defaultIfEmpty(snake(lastName(table)), FALLBACK);
         String id = name;
         for (int number = 2; taken.contains(id); number++) {
             id = name + "_" + number;

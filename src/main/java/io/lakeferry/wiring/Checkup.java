@@ -11,6 +11,8 @@ import io.lakeferry.load.Words;
 import io.lakeferry.source.Source;
 import io.lakeferry.source.SourceConsumer;
 import io.lakeferry.source.SourceEndpoint;
+import io.lakeferry.source.SourceTable;
+import io.lakeferry.source.TablesSource;
 import io.lakeferry.table.TableName;
 import java.time.Instant;
 import java.time.ZonedDateTime;
@@ -42,7 +44,7 @@ public record Checkup(Engine engine, BiConsumer<String, Finding> report) {
         Map<TableName, LoadOptions> targets = new LinkedHashMap<>();
         furtherTables.forEach(table -> targets.put(table, LoadOptions.of(Map.of())));
         for (Route route : engine.loads()) {
-            attempt("route " + route.getId(), () -> list((SourceEndpoint) route.getEndpoint()));
+            attempt("route " + route.getId(), () -> list(route.getId(), (SourceEndpoint) route.getEndpoint()));
             if (hasLedger) {
                 attempt("schedule " + route.getId(), () -> nextRuns((SourceConsumer) route.getConsumer()));
             }
@@ -75,11 +77,30 @@ public record Checkup(Engine engine, BiConsumer<String, Finding> report) {
         });
     }
 
-    private static Finding list(SourceEndpoint endpoint) {
+    private Finding list(String id, SourceEndpoint endpoint) {
         try (Source source = endpoint.sourceNow()) {
+            if (source instanceof TablesSource shared) {
+                return readTables(id, shared);
+            }
             return Finding.ok(source.description() + " holds "
                     + Words.count(source.list().ready().size(), "file"));
         }
+    }
+
+    /** Reads what each table says of itself, and none of its rows. */
+    private Finding readTables(String id, TablesSource source) {
+        List<SourceTable> tables = source.tables();
+        if (source.isOneTable()) {
+            return columns(tables.get(0));
+        }
+        tables.forEach(table -> attempt("route " + id, () -> columns(table)));
+        String holds = source.description() + " holds " + Words.count(tables.size(), "table");
+        return tables.isEmpty() ? Finding.warning(holds) : Finding.ok(holds);
+    }
+
+    private static Finding columns(SourceTable table) {
+        return Finding.ok(
+                table.address() + " has " + Words.count(table.state().columns().size(), "column"));
     }
 
     private static Finding nextRuns(SourceConsumer consumer) {

@@ -3,7 +3,6 @@ package io.lakeferry.wiring;
 import io.lakeferry.failure.Failure;
 import io.lakeferry.load.LakeferryComponent;
 import io.lakeferry.load.Load;
-import io.lakeferry.settings.OptionsComponent.Address;
 import io.lakeferry.table.TableName;
 import java.util.Collection;
 import java.util.List;
@@ -49,15 +48,21 @@ public final class HandLoad {
 
     /** The caller closes its source. */
     public Load in(CamelContext context) {
-        List<String> paths = source.addresses().stream().map(Address::path).toList();
         Map<String, String> storable = new TreeMap<>(
                 source.values(given -> !given.option().annotation().secret()));
         List<String> secrets = source.given().stream()
                 .map(HandSource.Given::name)
                 .filter(name -> !storable.containsKey(name))
                 .toList();
-        String recipe = new JsonObject(
-                        Map.of("sources", paths, "table", target.toString(), "options", storable, "secrets", secrets))
+        String recipe = new JsonObject(Map.of(
+                        "sources",
+                        source.sources(),
+                        "table",
+                        target.toString(),
+                        "options",
+                        storable,
+                        "secrets",
+                        secrets))
                 .toJson();
         return new Load(target.toString(), source.in(context), target, source.loadOptions(), recipe);
     }

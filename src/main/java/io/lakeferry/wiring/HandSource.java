@@ -13,6 +13,9 @@ import io.lakeferry.source.Sources;
 import io.lakeferry.source.inbox.InboxComponent;
 import io.lakeferry.source.inbox.InboxEndpoint;
 import io.lakeferry.source.inbox.InboxOptions;
+import io.lakeferry.source.sharing.SharingComponent;
+import io.lakeferry.source.sharing.SharingEndpoint;
+import io.lakeferry.source.sharing.SharingOptions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -36,17 +39,24 @@ public final class HandSource {
     private final List<Address> addresses = new ArrayList<>();
     private final List<Given> given = new ArrayList<>();
     private final LoadOptions loadOptions;
+    private final boolean shared;
 
-    /** A source is a path, a URL or an {@code inbox:} URI. The options are the source's and the target's, mixed. */
+    /** A source is a path, a URL or a source's URI. The options are the source's and the target's, mixed. */
     public HandSource(List<String> sources, Map<String, String> options) {
         List<Address> written = sources.stream().map(HandSource::address).toList();
         Map<String, String> all = new LinkedHashMap<>();
         written.forEach(address -> all.putAll(address.options()));
         all.putAll(options);
 
-        List<Option> ofSource = Options.of(new InboxOptions());
-        List<Option> known = new ArrayList<>(Options.of(new LoadOptions()));
-        known.addAll(ofSource);
+        shared = written.stream().anyMatch(address -> address.scheme().equals(SharingComponent.SCHEME));
+        if (shared && written.size() > 1) {
+            throw new UsageFailure(
+                    "A delta-sharing: source stands alone. For several tables, name their schema or share, and choose with include.");
+        }
+        List<Option> ofSource = Options.of(shared ? new SharingOptions() : new InboxOptions());
+        // The source's come first: a share has its own timezone and exclude.
+        List<Option> known = new ArrayList<>(ofSource);
+        known.addAll(Options.of(new LoadOptions()));
         all.forEach((name, value) -> {
             Option option = Options.find(known, name).orElseThrow(() -> Options.unknown("", name, known));
             given.add(new Given(name, value, option, ofSource.contains(option)));
@@ -57,7 +67,7 @@ public final class HandSource {
     }
 
     private static Address address(String source) {
-        if (source.startsWith(INBOX + ":")) {
+        if (source.startsWith(INBOX + ":") || source.startsWith(SharingComponent.SCHEME + ":")) {
             return Address.parse(source);
         }
         // A URL's options are split off, so that a secret among them is known for one.
@@ -67,6 +77,18 @@ public final class HandSource {
     /** Each source's endpoint, with the source's options. */
     public List<Address> addresses() {
         return List.copyOf(addresses);
+    }
+
+    /** Whether the source is a share's, and so gives tables and not files. */
+    public boolean isShared() {
+        return shared;
+    }
+
+    /** The sources without their options, as the constructor takes them. */
+    List<String> sources() {
+        return addresses.stream()
+                .map(address -> shared ? address.scheme() + ":" + Address.spell(address.path()) : address.path())
+                .toList();
     }
 
     public List<Given> given() {
@@ -102,11 +124,16 @@ public final class HandSource {
         context.getRegistry().bind("lakeferrySettings", settings);
         context.getRegistry().bind("lakeferryStop", stop);
         context.getRegistry().bind("lakeferryStageFolder", Installation.stageFolder(settings));
-        return open(context, InboxEndpoint::sourceNow);
+        return shared ? share(context).sourceNow() : open(context, InboxEndpoint::sourceNow);
     }
 
     Source in(CamelContext context) {
-        return open(context, InboxEndpoint::sourceByHand);
+        return shared ? share(context).source() : open(context, InboxEndpoint::sourceByHand);
+    }
+
+    private SharingEndpoint share(CamelContext context) {
+        return context.getComponent(SharingComponent.SCHEME, SharingComponent.class)
+                .endpoint(sources().get(0), addresses.get(0));
     }
 
     private Source open(CamelContext context, Function<InboxEndpoint, Source> manner) {

@@ -182,7 +182,7 @@ class EmbulkTest {
             port: hush                 ; mode: append ; line 1: in.port must be a whole number
             password: "hush            ; mode: append ; not YAML
             host: u:hush@h             ; mode: append ; in.host must be
-            type: s3                   ; mode: append ; only sftp and file
+            type: s3                   ; mode: append ; only sftp, file and delta_sharing
             port: 22                   ; mode: merge  ; --set key=
             port: 22                   ; mode: upsert ; --set mode=
             parser: {charset: Klingon} ; mode: append ; encoding=Klingon

@@ -2,6 +2,7 @@ package io.lakeferry.preview.embulk;
 
 import io.lakeferry.failure.Causes;
 import io.lakeferry.failure.UsageFailure;
+import io.lakeferry.preview.RouteNames;
 import io.lakeferry.preview.Setting;
 import io.lakeferry.read.format.Shown;
 import io.lakeferry.settings.OptionsComponent.Address;
@@ -39,7 +40,7 @@ public record EmbulkFile(
     private static final int MOST_BYTES = 1_000_000;
 
     public static boolean isNamedLikeOne(String source) {
-        return source.matches("(?is)(?!inbox:|.*://).*\\.ya?ml(\\.liquid)?");
+        return source.matches("(?is)(?!inbox:|delta-sharing:|.*://).*\\.ya?ml(\\.liquid)?");
     }
 
     /**
@@ -55,12 +56,18 @@ public record EmbulkFile(
         String source = switch (type) {
             case "sftp" -> "inbox:" + Address.spell(FileInputs.sftp(in, carried));
             case "file" -> "inbox:" + Address.spell(FileInputs.local(in, directory, carried));
+            case "delta_sharing" -> "delta-sharing:" + Address.spell(SharingInput.table(in, carried));
             default ->
                 throw top.refusal("in.type is " + Shown.value(type)
-                        + ", and guess knows only sftp and file. Write this route by hand.");
+                        + ", and guess knows only sftp, file and delta_sharing. Write this route by hand.");
         };
-        Parser.carry(in, carried);
-        Optional<String> table = top.section("out").flatMap(out -> Output.carry(out, carried, given));
+        boolean ofFiles = !type.equals("delta_sharing");
+        if (ofFiles) {
+            Parser.carry(in, carried);
+        }
+        Optional<String> table = top.section("out")
+                .flatMap(out -> Output.carry(out, carried, given, ofFiles))
+                .or(() -> ofFiles ? Optional.empty() : in.text("table").map(RouteNames::ofShared));
         for (Keys filter : top.sections("filters")) {
             filter.leave(
                     "type",
@@ -70,7 +77,11 @@ public record EmbulkFile(
         top.section("exec");
         carried.options.putAll(given);
         given.keySet().forEach(carried.secrets::remove);
-        FileInputs.explainProgress(in, carried);
+        if (ofFiles) {
+            FileInputs.explainProgress(in, carried);
+        } else {
+            SharingInput.explainMode(carried);
+        }
         List<Setting> offers = carried.offers.stream()
                 .filter(offer -> !given.containsKey(offer.name()))
                 .toList();

@@ -17,7 +17,7 @@ final class Output {
     private Output() {}
 
     /** Gives the table's name, if the output has one. */
-    static Optional<String> carry(Keys out, Carried carried, Map<String, String> given) {
+    static Optional<String> carry(Keys out, Carried carried, Map<String, String> given, boolean ofFiles) {
         if (!out.text("type").orElse("databricks").equals("databricks")) {
             out.leave("type", "the rows go to the warehouse that application.properties names.");
         }
@@ -25,9 +25,13 @@ final class Output {
         out.take("auth_type");
         out.text("time_column").ifPresent(column -> carried.set("timeColumn", column));
         Optional<String> written = out.text("mode");
+        if (!ofFiles && written.isEmpty()) {
+            // Without a mode, a shared table is mirrored.
+            return table(out);
+        }
         String mode = given.containsKey("mode")
                 ? given.get("mode")
-                : written.map(text -> mode(text, out, carried, given)).orElse("append");
+                : written.map(text -> mode(text, out, carried, given, ofFiles)).orElse("append");
         carried.set("mode", mode);
         if (mode.equals("merge")) {
             List<String> keys = out.texts("merge_keys");
@@ -44,13 +48,15 @@ final class Output {
         return table(out);
     }
 
-    private static String mode(String written, Keys out, Carried carried, Map<String, String> given) {
+    private static String mode(String written, Keys out, Carried carried, Map<String, String> given, boolean ofFiles) {
         return switch (written) {
             case "append", "insert", "insert_direct" -> "append";
             case "merge", "merge_direct" -> "merge";
             case "replace_on_new_data" -> written;
             case "replace", "truncate", "truncate_insert" -> {
-                if (carried.options.containsKey("startAfter") || given.containsKey("startAfter")) {
+                if (!ofFiles) {
+                    yield "replace";
+                } else if (carried.options.containsKey("startAfter") || given.containsKey("startAfter")) {
                     carried.advice.add(
                             "With a last_path, Embulk replaced the table by the new files alone, and so does mode=replace_on_new_data.");
                     yield "replace_on_new_data";

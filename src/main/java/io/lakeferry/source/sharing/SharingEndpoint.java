@@ -1,0 +1,70 @@
+package io.lakeferry.source.sharing;
+
+import io.lakeferry.failure.StopSignal;
+import io.lakeferry.failure.UsageFailure;
+import io.lakeferry.settings.OptionsComponent.Address;
+import io.lakeferry.settings.Settings;
+import io.lakeferry.source.Source;
+import io.lakeferry.source.SourceConsumer;
+import io.lakeferry.source.SourceEndpoint;
+import org.apache.camel.Category;
+import org.apache.camel.Component;
+import org.apache.camel.Consumer;
+import org.apache.camel.Processor;
+import org.apache.camel.Producer;
+import org.apache.camel.spi.Registry;
+import org.apache.camel.spi.UriEndpoint;
+import org.apache.camel.spi.UriParam;
+import org.apache.camel.spi.UriPath;
+import org.apache.camel.support.DefaultEndpoint;
+
+/** A shared table, schema or share. */
+@UriEndpoint(
+        scheme = SharingComponent.SCHEME,
+        title = "Delta Sharing",
+        syntax = "delta-sharing:name",
+        consumerOnly = true,
+        category = Category.BIGDATA)
+public final class SharingEndpoint extends DefaultEndpoint implements SourceEndpoint {
+    @UriPath(name = "name", description = "share[.schema[.table]]")
+    private final Scope scope;
+
+    @UriParam
+    private final SharingOptions options;
+
+    private final Clients clients;
+    private final StopSignal stop;
+
+    SharingEndpoint(String uri, Component component, Address address) {
+        super(uri, component);
+        Registry registry = component.getCamelContext().getRegistry();
+        Settings settings = registry.mandatoryFindSingleByType(Settings.class);
+        stop = registry.mandatoryFindSingleByType(StopSignal.class);
+        options = SharingOptions.of(address.options(), settings);
+        scope = Scope.of(address.path(), options.include, options.exclude);
+        clients = new Clients(options.server, settings.directory(), stop);
+    }
+
+    @Override
+    public Source source() {
+        return new SharedTables(scope, options, () -> clients.get(false), stop);
+    }
+
+    /** Only to look at: it fails fast. */
+    @Override
+    public Source sourceNow() {
+        return new SharedTables(scope, options, () -> clients.get(true), stop);
+    }
+
+    @Override
+    public Consumer createConsumer(Processor processor) throws Exception {
+        Consumer consumer = new SourceConsumer(this, processor, options.schedule);
+        configureConsumer(consumer);
+        return consumer;
+    }
+
+    @Override
+    public Producer createProducer() {
+        throw new UsageFailure("delta-sharing: is a source. Use it in from:, not in to:.");
+    }
+}
