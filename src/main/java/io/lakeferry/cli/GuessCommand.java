@@ -48,6 +48,9 @@ final class GuessCommand extends Subcommand {
             "Without a mode the target mirrors the share. With this it only gains rows.",
             Setting.Use.OFFERED);
 
+    private static final Setting CREATE_SCHEMA =
+            new Setting("createSchema", "true", "The schema is created if it is missing.", Setting.Use.SET);
+
     private static final String OFFERS = "An option behind a # is not set. Remove the # to set it.";
 
     /**
@@ -120,7 +123,16 @@ final class GuessCommand extends Subcommand {
                     : Words.count(tables.size(), "table");
             String summary =
                     "Keeps " + target + " in step with " + share.description() + ", which has " + found + " now.";
-            return new Draft(hand, target, List.of(summary, OFFERS), List.of(), List.of(), Map.of());
+            boolean namesSchema = table == null
+                    && !share.isOneTable()
+                    && hand.given().stream().noneMatch(given -> given.name().equals(CREATE_SCHEMA.name()));
+            return new Draft(
+                    hand,
+                    target,
+                    List.of(summary, OFFERS),
+                    List.of(),
+                    namesSchema ? List.of(CREATE_SCHEMA) : List.of(),
+                    Map.of());
         }
     }
 
@@ -229,7 +241,11 @@ final class GuessCommand extends Subcommand {
             Setting setting = new Setting(
                     given.name(),
                     given.value(),
-                    given.option().annotation().description().replace("`", ""),
+                    given.option()
+                            .annotation()
+                            .description()
+                            .replace("`", "")
+                            .replaceAll("\\[([^]]*)]\\([^)]*\\)", "$1"),
                     given.option().annotation().secret() ? Setting.Use.SECRET : Setting.Use.SET);
             if (given.name().equals(standard.name())) {
                 last = setting;

@@ -208,6 +208,38 @@ class SharingCommandsTest {
     }
 
     @Test
+    void aGuessedRouteLoadsTheChosenTablesOfASchema() {
+        desk.run("guess", "delta-sharing:acme.sales?profile=config.share&exclude=*_old", "-o", "routes/sales.yaml")
+                .ok("sales.*");
+
+        desk.run("check").ok("acme.sales holds 1 table");
+        desk.run("run", "--once").ok();
+
+        assertThat(desk.rows("SELECT table_name FROM information_schema.tables WHERE table_name LIKE 'orders%'"))
+                .containsExactly("orders");
+        assertThat(desk.rows("SELECT OrderId, region FROM sales.orders"))
+                .containsExactlyInAnyOrder("1|north", "2|south");
+    }
+
+    @Test
+    void aLoadByHandCanBeRetriedUnlessItWasGivenASecret() {
+        server.storage().failDownloads(1, 503);
+        desk.load(ORDERS, "retries=0", "timezone=Asia/Tokyo").failed("503");
+        desk.run("retry").ok();
+        assertThat(desk.rows("SELECT OrderId FROM $t")).containsExactlyInAnyOrder("1", "2");
+
+        server.storage().failDownloads(1, 503);
+        desk.load(
+                        "delta-sharing:acme.sales.orders?token="
+                                + server.logins().token(),
+                        "endpoint=" + server.endpoint(),
+                        "retries=0",
+                        "fullRefresh=true")
+                .failed("503");
+        desk.run("retry").failed("secrets are not stored");
+    }
+
+    @Test
     void guessCarriesOverAnEmbulkSeed() throws IOException {
         desk.write("seed.yml", """
                 in:
