@@ -60,6 +60,10 @@ final class Interrupted {
 
     /** Loads {@code in/} into the desk's table, and gives the points that the load passed. */
     static List<String> load(Desk desk, Map<String, String> options, String point, Runnable event) {
+        return load(desk, "in", options, point, event);
+    }
+
+    static List<String> load(Desk desk, String source, Map<String, String> options, String point, Runnable event) {
         Interrupted run = new Interrupted(point, event);
         try (Installation installation = desk.installation();
                 Engine engine = new Engine(installation, Engine.Start.NO_LOADS, List.of())) {
@@ -78,7 +82,7 @@ final class Interrupted {
                     real.stop(),
                     real.operator(),
                     false);
-            new Loader(watched).run(new HandLoad(List.of("in"), desk.table(), options).in(engine.context()));
+            new Loader(watched).run(new HandLoad(List.of(source), desk.table(), options).in(engine.context()));
         } catch (Crash | RuntimeException thrown) {
             if (!run.isDead()) {
                 throw thrown;

@@ -1,22 +1,23 @@
 package io.lakeferry.load;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.lakeferry.testing.DeltaFolder;
 import io.lakeferry.testing.Desk;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import io.lakeferry.testing.ServedTable;
 import io.lakeferry.testing.SharingServer;
-import org.junit.jupiter.api.io.TempDir;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What a load does with a shared table: when it applies changes, reloads, refuses, or starts a new table. */
 class SharedTableTest {
@@ -32,7 +33,9 @@ class SharedTableTest {
         desk = Desk.embedded(directory);
         server.profile(directory.resolve("config.share"));
         orders = DeltaFolder.create(directory.resolve("provider/orders"), "id integer, v string")
-                .append("VALUES (1, 'a'), (1, 'a'), (2, 'b')", "SELECT range + 100, 'bulk' || hash(range) FROM range(500)");
+                .append(
+                        "VALUES (1, 'a'), (1, 'a'), (2, 'b')",
+                        "SELECT range + 100, 'bulk' || hash(range) FROM range(500)");
         served = server.share("s.d.orders", orders.path());
     }
 
@@ -40,7 +43,8 @@ class SharedTableTest {
     void nothingIsLeftBehind() {
         server.close();
         assertThat(desk.site().staged()).isEmpty();
-        assertThat(desk.rows("SELECT table_name FROM duckdb_tables() WHERE table_name LIKE '%scratch%'")).isEmpty();
+        assertThat(desk.rows("SELECT table_name FROM duckdb_tables() WHERE table_name LIKE '%scratch%'"))
+                .isEmpty();
     }
 
     private List<String> rows(String table) {
@@ -68,9 +72,14 @@ class SharedTableTest {
         desk.run("run", "--once").ok("Loaded 1 table, 503 rows");
         change("VALUES (1, 'a'), (2, 'b'), (3, 'c')");
 
-        assertThat(desk.withNewLedger().run("run", "--once").ok("3 rows added, 3 removed").text()).doesNotContain("Reloading");
+        assertThat(desk.withNewLedger()
+                        .run("run", "--once")
+                        .ok("3 rows added, 3 removed")
+                        .text())
+                .doesNotContain("Reloading");
         assertThat(rows("t")).containsExactly("1|a", "2|b", "3|c");
-        assertThat(desk.rows("SELECT count(*) FROM t GROUP BY _batch_id ORDER BY 1")).containsExactly("2", "501");
+        assertThat(desk.rows("SELECT count(*) FROM t GROUP BY _batch_id ORDER BY 1"))
+                .containsExactly("2", "501");
 
         desk.run("run", "--once").ok("Nothing new");
         server.traffic().clear();
@@ -90,7 +99,11 @@ class SharedTableTest {
         switch (what) {
             case "no history" -> served.history(false);
             case "vacuumed" -> orders.vacuum();
-            case "recreated" -> orders.recreate("id integer, v string").append("VALUES (3, 'c')").append("VALUES (100, 'x')").append("VALUES (101, 'x')");
+            case "recreated" ->
+                orders.recreate("id integer, v string")
+                        .append("VALUES (3, 'c')")
+                        .append("VALUES (100, 'x')")
+                        .append("VALUES (101, 'x')");
             case "row deleted by hand" -> desk.sql("DELETE FROM t WHERE id = 100");
             default -> desk.sql("UPDATE t SET v = 'mine' WHERE id = 2");
         }
@@ -160,7 +173,9 @@ class SharedTableTest {
     @Test
     void aNewColumnOrAWiderTypeEvolvesTheTarget() {
         desk.load(SOURCE).ok();
-        orders.require("typeWidening").changeSchema("id long, v string, w date").append("VALUES (5000000000, 'x', '2026-03-01')");
+        orders.require("typeWidening")
+                .changeSchema("id long, v string, w date")
+                .append("VALUES (5000000000, 'x', '2026-03-01')");
 
         desk.load(SOURCE, "schemaChange=fail").failed("schemaChange=evolve");
         desk.load(SOURCE).ok("id widened from INT to BIGINT", "new column w DATE");
@@ -174,7 +189,8 @@ class SharedTableTest {
         desk.run("run", "--once").ok();
         orders.recreate("id string").append("VALUES ('x')");
 
-        desk.run("run", "--once").failed("column id is STRING where the table has INT", "column v is gone", "warehouse.main.t__v2");
+        desk.run("run", "--once")
+                .failed("column id is STRING where the table has INT", "column v is gone", "warehouse.main.t__v2");
         orders.append("VALUES ('y')");
         desk.run("run", "--once").failed("warehouse.main.t stays as it was");
         assertThat(desk.run("status").text()).contains("t__v2");
@@ -195,12 +211,14 @@ class SharedTableTest {
         desk.load(SOURCE, "schemaChange=newTable").failed("t__v2");
 
         assertThat(desk.rows("SELECT count(*), count(w) FROM t__v2")).containsExactly("503|0");
-        assertThat(desk.rows("SELECT * EXCLUDE (_source_file, _batch_id, _loaded_at) FROM t WHERE id = 2")).containsExactly("2|b");
+        assertThat(desk.rows("SELECT * EXCLUDE (_source_file, _batch_id, _loaded_at) FROM t WHERE id = 2"))
+                .containsExactly("2|b");
     }
 
     @Test
     void keepsASourcesOwnLineageColumnsAndOddNames() {
-        orders.recreate("_source_file string, _loaded_at date, Total integer").append("VALUES ('theirs', '2026-03-01', 1)");
+        orders.recreate("_source_file string, _loaded_at date, Total integer")
+                .append("VALUES ('theirs', '2026-03-01', 1)");
 
         desk.load(SOURCE).ok("Total INT");
 
@@ -239,14 +257,19 @@ class SharedTableTest {
 
     @Test
     void aSchemaLoadsSeveralTablesAtATime() {
-        IntStream.range(0, 6).forEach(i -> server.share("s.d.t" + i, table(Integer.toString(i)).path()));
+        IntStream.range(0, 6)
+                .forEach(i ->
+                        server.share("s.d.t" + i, table(Integer.toString(i)).path()));
 
-        desk.run("load", "delta-sharing:s.d?profile=config.share", "--table", "main.*").ok();
+        desk.run("load", "delta-sharing:s.d?profile=config.share", "--table", "main.*")
+                .ok();
 
-        assertThat(desk.rows("SELECT count(DISTINCT table_name), sum(rows_loaded) FROM lakeferry_history")).containsExactly("7|509");
+        assertThat(desk.rows("SELECT count(DISTINCT table_name), sum(rows_loaded) FROM lakeferry_history"))
+                .containsExactly("7|509");
     }
 
     private DeltaFolder table(String id) {
-        return DeltaFolder.create(desk.directory().resolve("provider/" + id), "id integer").append("VALUES (" + id + ")");
+        return DeltaFolder.create(desk.directory().resolve("provider/" + id), "id integer")
+                .append("VALUES (" + id + ")");
     }
 }
