@@ -57,8 +57,7 @@ record TableLoads(LoadServices services, Load load, TablesSource source, Functio
             reports.addAll(loadEach(tables));
             reports.addAll(withdrawn(tables));
         } else {
-            reports.addAll(loadInto(
-                    source.tables().get(0), load.target(), load.options().hasMode()));
+            reports.addAll(loadInto(list().get(0), load.target(), load.options().hasMode()));
         }
         return new LoadReport(
                 load.id(),
@@ -74,19 +73,19 @@ record TableLoads(LoadServices services, Load load, TablesSource source, Functio
                 "table");
     }
 
-    /** A failure here belongs to no table, so the log has it under the schema's name. */
+    /** The log has a failure here under the target's name, which may be a schema's. */
     private List<SourceTable> list() {
         Runs runs = services.ledger().runs();
-        TargetLedger schema = ledgerOf(load.target());
+        TargetLedger target = ledgerOf(load.target());
         try {
             List<SourceTable> tables = source.tables();
-            if (runs.lastBrokeOff(schema, load.id())) {
-                runs.end(runs.begin(schema, load.id(), load.recipe()), Run.State.OK, Totals.NONE, null);
+            if (load.target().isWildcard() && runs.lastBrokeOff(target, load.id())) {
+                runs.end(runs.begin(target, load.id(), load.recipe()), Run.State.OK, Totals.NONE, null);
             }
             return tables;
         } catch (Failure failure) {
             if (!load.isByHand() && !services.stop().isRequested()) {
-                runs.end(runs.begin(schema, load.id(), null), Run.State.FAILED, Totals.NONE, Causes.explain(failure));
+                runs.end(runs.begin(target, load.id(), null), Run.State.FAILED, Totals.NONE, Causes.explain(failure));
             }
             throw failure;
         }

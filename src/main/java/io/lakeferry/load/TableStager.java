@@ -69,7 +69,8 @@ final class TableStager {
             }
             Tables.requireNoGreatLoss(services.warehouse(), at, rows, run.options());
             return new Staged(
-                    draft(action, all, rows, rows, new Transfer.Overwrite()), "all " + Words.count(rows, "row"));
+                    draft(action, all, rows, rows, new Transfer.Overwrite()),
+                    "a snapshot of " + Words.count(rows, "row"));
         });
     }
 

@@ -121,7 +121,7 @@ class SharedTableTest {
         Interrupted.load(desk, SOURCE, Map.of(), "after transfer 1", Interrupted.CRASH);
         desk.sql("DROP TABLE " + Blobs.scratchTables(desk).get(0));
 
-        desk.load(SOURCE).ok("all 503 rows");
+        desk.load(SOURCE).ok("a snapshot of 503 rows");
 
         assertThat(rows("t")).containsExactly("1|a", "2|b", "2|b");
     }
@@ -242,7 +242,7 @@ class SharedTableTest {
         server.share("s.e.odd", table("3").require("somethingNew").path());
         writeRoute("delta-sharing:s?profile=config.share&tablesAtOnce=1", "copy.*?createSchema=true");
 
-        desk.run("run", "--once").failed("2 tables failed", "somethingNew", "d__a_b holds rows that did not come from");
+        desk.run("run", "--once").failed("2 tables failed", "somethingnew", "d__a_b holds rows that did not come from");
         assertThat(rows("copy.d__orders")).hasSize(3);
         assertThat(desk.rows("SELECT count(*) FROM copy.d__a_b")).containsExactly("1");
 

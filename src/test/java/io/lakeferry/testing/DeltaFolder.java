@@ -20,7 +20,7 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.io.file.PathUtils;
+import org.apache.commons.io.FileUtils;
 
 /**
  * Writes a real Delta table without Spark. Each change is one commit, and DuckDB writes the rows of a SELECT.
@@ -65,9 +65,8 @@ public final class DeltaFolder {
     /** Drops the table, and makes an empty one with a new id at version 0. */
     public DeltaFolder recreate(String schema, String... partitionColumns) {
         try {
-            Files.createDirectories(path());
-            PathUtils.cleanDirectory(path());
-            Files.createDirectory(path().resolve("_delta_log"));
+            FileUtils.deleteDirectory(path().toFile());
+            Files.createDirectories(path().resolve("_delta_log"));
         } catch (IOException failed) {
             throw new UncheckedIOException(failed);
         }
