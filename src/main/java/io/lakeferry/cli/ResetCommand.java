@@ -25,7 +25,10 @@ final class ResetCommand extends Subcommand {
     @Option(names = "--yes", description = "Do not ask.")
     private boolean yes;
 
-    @Option(names = "--file", paramLabel = "PATH", description = "Forget only this file.")
+    @Option(
+            names = "--file",
+            paramLabel = "PATH",
+            description = "Forget only this file: a path, or an address as history has it.")
     private @Nullable String file;
 
     @Override
@@ -48,8 +51,9 @@ final class ResetCommand extends Subcommand {
 
     /** A name that is both a table's and a load's means the table. */
     private List<Reset> resets(Installation installation, Engine engine) {
-        String address = file == null
-                ? null
+        // Only a local file's address depends on the working directory.
+        String address = file == null || file.matches("(?s)[a-z-]{2,}:.*")
+                ? file
                 : installation.settings().directory().resolve(file).normalize().toString();
         List<Reset> ofRoute = LoadNames.all(installation).stream()
                 .map(LoadStatus::lastRun)
@@ -74,7 +78,7 @@ final class ResetCommand extends Subcommand {
             text.append("\n  ... and ").append(files.size() - FILES_SHOWN).append(" more");
         }
         if (preview.rowsInTable() > 0 && !files.isEmpty()) {
-            text.append("\nWhatever the table still holds of these files would then load twice.");
+            text.append("\nIn append mode, whatever the table still holds of these files would then load twice.");
         }
         return text.toString();
     }

@@ -1,5 +1,7 @@
 package io.lakeferry.ledger;
 
+import java.lang.ref.SoftReference;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -77,8 +79,25 @@ public final class HistoryCache {
         versions.execute();
     }
 
-    /** Each loaded address's stamp. */
+    /**
+     * Each loaded address's stamp. Every poll asks, so the answer is kept until the next batch. A stamp that another process has renewed since costs one more look at its file.
+     */
     public Map<String, String> stamps() {
+        Optional<Position> now = position();
+        Stamps kept = Optional.ofNullable(ledger.keptStamps.get(tableId))
+                .map(SoftReference::get)
+                .filter(stamps -> stamps.position().equals(now))
+                .orElse(null);
+        if (kept == null) {
+            kept = new Stamps(now, Collections.unmodifiableMap(readStamps()));
+            ledger.keptStamps.put(tableId, new SoftReference<>(kept));
+        }
+        return kept.byAddress();
+    }
+
+    record Stamps(Optional<Position> position, Map<String, String> byAddress) {}
+
+    private Map<String, String> readStamps() {
         return ledger.read(handle -> handle.select("SELECT address, stamp FROM loaded_file WHERE table_id = ?", tableId)
                 .reduceResultSet(new HashMap<String, String>(), (stamps, row, context) -> {
                     stamps.put(row.getString(1), row.getString(2));
@@ -140,6 +159,7 @@ public final class HistoryCache {
 
     /** Notes that the file, under this stamp, brings nothing beyond what was loaded. */
     public void restamp(LoadedFile file, String stamp) {
+        ledger.keptStamps.remove(tableId);
         ledger.write(handle -> handle.execute(
                 "UPDATE loaded_file SET stamp = ? WHERE table_id = ? AND address = ? AND batch_id = ?",
                 stamp,
@@ -150,6 +170,7 @@ public final class HistoryCache {
 
     /** Notes that the files, which had these stamps, are no longer at their addresses. */
     public void markTakenAway(Map<String, String> stamps) {
+        ledger.keptStamps.remove(tableId);
         ledger.write(handle -> {
             PreparedBatch updates = handle.prepareBatch(
                     "UPDATE loaded_file SET stamp = ? WHERE table_id = ? AND address = ? AND stamp = ?");

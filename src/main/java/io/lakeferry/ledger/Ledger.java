@@ -3,8 +3,11 @@ package io.lakeferry.ledger;
 import io.lakeferry.failure.Causes;
 import io.lakeferry.failure.Failure;
 import java.io.IOException;
+import java.lang.ref.SoftReference;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.flywaydb.core.api.FlywayException;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.HandleCallback;
@@ -18,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * It opens on first use, and is safe for threads and for several processes.
  */
 public final class Ledger implements AutoCloseable {
+    /** By table id. */
+    final Map<String, SoftReference<HistoryCache.Stamps>> keptStamps = new ConcurrentHashMap<>();
+
     private final Path file;
     private final boolean scratch;
     private @Nullable Handle handle;

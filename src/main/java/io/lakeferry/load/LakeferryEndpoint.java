@@ -45,6 +45,11 @@ public final class LakeferryEndpoint extends DefaultEndpoint {
         return table;
     }
 
+    /** Throws if this target cannot take what the source gives. */
+    public void requireFit(Source source) {
+        options.requireFit(source, table);
+    }
+
     public LoadOptions options() {
         return options;
     }

@@ -6,7 +6,9 @@ import io.lakeferry.read.ReadOptions;
 import io.lakeferry.settings.Options;
 import io.lakeferry.source.Source;
 import io.lakeferry.source.SourceFile;
+import io.lakeferry.source.TablesSource;
 import io.lakeferry.table.Table;
+import io.lakeferry.table.TableName;
 import io.lakeferry.warehouse.Copy;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
@@ -193,7 +195,11 @@ public final class LoadOptions {
         return !hasMode() || mode == Mode.MERGE ? Action.MIRROR : action();
     }
 
-    void requireFitForTables() {
+    private void requireFitForTables(TablesSource source, TableName target) {
+        if (!target.isWildcard() && !source.isOneTable()) {
+            throw new UsageFailure(source.description() + " has several tables, so its target is a schema, as in "
+                    + target.table() + ".*.");
+        }
         given.stream()
                 .filter(key -> !key.matches("mode|key|maxShrink|schemaChange|timeColumn|createTable|createSchema"))
                 .findFirst()
@@ -219,10 +225,13 @@ public final class LoadOptions {
         return schemaChange == SchemaChange.EVOLVE || (schemaChange == SchemaChange.OWN && table.isOwn());
     }
 
-    /** A mirror of nothing would be an empty table, which is never what a missing delivery means. */
-    void requireFit(Source source, Source.Listing listing) {
-        if (source instanceof OneTable) {
+    /** Refuses options that have no effect on this source, or that would lose its files. */
+    void requireFit(Source source, TableName target) {
+        if (source instanceof TablesSource tables) {
+            requireFitForTables(tables, target);
             return;
+        } else if (target.isWildcard()) {
+            throw new UsageFailure(target + " takes a source of several tables. For files, name one table.");
         }
         given.forEach(this::requireMode);
         if (schemaChange == SchemaChange.NEW_TABLE) {
@@ -230,7 +239,12 @@ public final class LoadOptions {
         } else if (mode == Mode.REPLACE && source.takesFilesAway()) {
             throw new UsageFailure(
                     "mode=replace mirrors the files that the source holds, so afterLoad must keep them. To have each delivery replace the table, use mode=replace_on_new_data.");
-        } else if (mode == Mode.REPLACE
+        }
+    }
+
+    /** A mirror of nothing would be an empty table, which is never what a missing delivery means. */
+    void requireFiles(Source source, Source.Listing listing) {
+        if (mode == Mode.REPLACE
                 && listing.ready().isEmpty()
                 && listing.unsettled().isEmpty()) {
             throw new Failure(source.description()

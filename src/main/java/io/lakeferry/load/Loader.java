@@ -3,7 +3,6 @@ package io.lakeferry.load;
 import io.lakeferry.failure.Causes;
 import io.lakeferry.failure.Failure;
 import io.lakeferry.failure.StopSignal;
-import io.lakeferry.failure.UsageFailure;
 import io.lakeferry.ledger.Run;
 import io.lakeferry.ledger.Runs;
 import io.lakeferry.ledger.TargetLedger;
@@ -39,11 +38,13 @@ public final class Loader {
 
     /** Files that fail are only reported. */
     LoadReport attempt(Load load) {
-        if (load.source() instanceof TablesSource tables) {
-            return new TableLoads(services, load, tables, this::attempt).run();
-        } else if (load.target().isWildcard()) {
-            throw new UsageFailure(load.target() + " takes a source of several tables. For files, name one table.");
-        }
+        load.options().requireFit(load.source(), load.target());
+        return load.source() instanceof TablesSource tables
+                ? new TableLoads(services, load, tables, this::inTurn).run()
+                : inTurn(load);
+    }
+
+    private LoadReport inTurn(Load load) {
         synchronized (turns.computeIfAbsent(load.target(), target -> new Object())) {
             return new Running(load).run();
         }
@@ -104,7 +105,7 @@ public final class Loader {
         private Source.Listing list() {
             try {
                 Source.Listing listing = load.source().list();
-                load.options().requireFit(load.source(), listing);
+                load.options().requireFiles(load.source(), listing);
                 return listing;
             } catch (Failure failure) {
                 // A mistyped path is told to whoever typed it, and is nothing to retry.

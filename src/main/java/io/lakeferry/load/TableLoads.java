@@ -2,7 +2,6 @@ package io.lakeferry.load;
 
 import io.lakeferry.failure.Causes;
 import io.lakeferry.failure.Failure;
-import io.lakeferry.failure.UsageFailure;
 import io.lakeferry.ledger.HeldFile;
 import io.lakeferry.ledger.LoadedFile;
 import io.lakeferry.ledger.Run;
@@ -46,11 +45,6 @@ record TableLoads(LoadServices services, Load load, TablesSource source, Functio
 
     LoadReport run() {
         Instant started = Instant.now();
-        load.options().requireFitForTables();
-        if (!load.target().isWildcard() && !source.isOneTable()) {
-            throw new UsageFailure(source.description() + " has several tables, so its target is a schema, as in "
-                    + load.target().table() + ".*.");
-        }
         List<LoadReport> reports = new ArrayList<>();
         if (load.target().isWildcard()) {
             List<SourceTable> tables = list();

@@ -33,7 +33,8 @@ final class Emptiness {
     /** Throws BadFile unless all of the file's members are empty on purpose. */
     void requireMeant(String file) {
         if (!seen || doubt != null) {
-            throw new BadFile(file + " has no rows, which would empty the table, but " + (seen ? doubt : NO_HEADER));
+            throw new BadFile(
+                    file + " has no rows, which would take rows out of the table, but " + (seen ? doubt : NO_HEADER));
         }
     }
 }

@@ -44,7 +44,13 @@ public record Checkup(Engine engine, BiConsumer<String, Finding> report) {
         Map<TableName, LoadOptions> targets = new LinkedHashMap<>();
         furtherTables.forEach(table -> targets.put(table, LoadOptions.of(Map.of())));
         for (Route route : engine.loads()) {
-            attempt("route " + route.getId(), () -> list(route.getId(), (SourceEndpoint) route.getEndpoint()));
+            attempt("route " + route.getId(), () -> {
+                SourceEndpoint endpoint = (SourceEndpoint) route.getEndpoint();
+                try (Source source = endpoint.source()) {
+                    engine.targets(route).forEach(target -> target.requireFit(source));
+                }
+                return list(route.getId(), endpoint);
+            });
             if (hasLedger) {
                 attempt("schedule " + route.getId(), () -> nextRuns((SourceConsumer) route.getConsumer()));
             }

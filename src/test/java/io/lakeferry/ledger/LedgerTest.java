@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,6 +37,20 @@ class LedgerTest {
             assertThat(other.history("id").position()).contains(new Position(2, "b2"));
             assertThat(other.history("id").files()).containsExactly(file("a", "b2"));
             assertThat(other.history("another id").isEmpty()).isTrue();
+        }
+    }
+
+    @Test
+    void keptStampsFollowEachBatchAndEachChangeOfTheirOwn() {
+        try (Ledger one = open(false);
+                Ledger other = open(false)) {
+            assertThat(one.history("id").stamps()).isEmpty();
+            other.history("id").advance(new Position(1, "b1"), List.of(file("a", "b1")), List.of());
+            assertThat(one.history("id").stamps()).containsEntry("a", "stamp-b1");
+            one.history("id").restamp(file("a", "b1"), "touched");
+            assertThat(one.history("id").stamps()).containsEntry("a", "touched");
+            one.history("id").markTakenAway(Map.of("a", "touched"));
+            assertThat(one.history("id").stamps()).containsEntry("a", LoadedFile.TAKEN_AWAY);
         }
     }
 

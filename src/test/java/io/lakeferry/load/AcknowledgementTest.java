@@ -84,6 +84,8 @@ class AcknowledgementTest {
     @Test
     void aMirrorKeepsItsFiles() {
         desk.load("in", DELETE, "mode=replace").misused("replace_on_new_data");
+        desk.writeRoute("&" + DELETE, "?mode=replace");
+        desk.run("check").failed("afterLoad must keep them");
 
         assertThat(left()).containsExactly("a.csv");
     }

@@ -132,7 +132,8 @@ class DestinationTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "\n \n", "Service Unavailable\n", "id,v,more\n"})
     void anAccidentDoesNotEmptyATable(String file) {
-        assertThat(replacing().read(file).refusal()).startsWith("a.csv has no rows, which would empty the table, but");
+        assertThat(replacing().read(file).refusal())
+                .startsWith("a.csv has no rows, which would take rows out of the table, but");
         assertThat(Batch.with().into("id:int", "v:string").read(file).result().rows())
                 .isZero();
     }
