@@ -9,9 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletionService;
@@ -47,7 +46,7 @@ final class FetchAhead implements AutoCloseable {
     private final Path work;
 
     /** The listed size of each download that was begun and not yet taken. */
-    private final Map<Future<List<Part>>, Long> begun = new HashMap<>();
+    private final IdentityHashMap<Future<List<Part>>, Long> begun = new IdentityHashMap<>();
 
     private long bytes;
     private int numbers;
