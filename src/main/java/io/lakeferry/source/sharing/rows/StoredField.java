@@ -4,6 +4,9 @@ import io.lakeferry.read.parquet.Conversion;
 import io.lakeferry.read.parquet.Element;
 import io.lakeferry.read.parquet.Footer.Node;
 import io.lakeferry.read.parquet.ParquetFile;
+import io.lakeferry.table.Column;
+import io.lakeferry.table.ColumnType;
+import io.lakeferry.table.ColumnType.Shape;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -53,15 +56,22 @@ record StoredField(Element element, Node node, String sql) {
 
     /** A list's items. Old layouts repeat the item itself, within a list's group or without one. */
     StoredField item() {
-        Node item = node;
-        if (node.annotation().startsWith("LIST")) {
-            Node repeated = node.children().get(0);
-            boolean isItem = repeated.children().size() != 1
-                    || repeated.name().equals("array")
-                    || repeated.name().equals(node.name() + "_tuple");
-            item = isItem ? repeated : repeated.children().get(0);
+        Element read = element.members().get(0);
+        if (!node.annotation().startsWith("LIST")) {
+            return new StoredField(read, node, ITEM);
         }
-        return new StoredField(element.members().get(0), item, ITEM);
+        Node repeated = node.children().get(0);
+        if (repeated.children().size() != 1 || repeated.annotation().matches("(LIST|MAP).*")) {
+            return new StoredField(read, repeated, ITEM);
+        }
+        Node only = repeated.children().get(0);
+        if (!repeated.name().equals("array") && !repeated.name().equals(node.name() + "_tuple")) {
+            return new StoredField(read, only, ITEM);
+        }
+        // These two names mark a struct of one field, which DuckDB takes for that field.
+        ColumnType struct = ColumnType.nested(Shape.STRUCT, List.of(new Column(only.name(), read.type())));
+        return new StoredField(
+                new Element("", struct, Element.Storage.PLAIN, 0, List.of(read)), repeated, "row(" + ITEM + ")");
     }
 
     /** A map's keys for 0, and its values for 1. */
