@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,11 @@ final class Attempts {
 
     /** @param refused gives what is thrown for a status that will not pass */
     <T> T run(Attempt<T> attempt, Function<Refusal, Failure> refused) {
+        return run(attempt, refusal -> false, refused);
+    }
+
+    /** @param mayLast whether a status counts as one that will not pass, once the last try has met it */
+    <T> T run(Attempt<T> attempt, Predicate<Refusal> mayLast, Function<Refusal, Failure> refused) {
         while (true) {
             heedStop();
             try {
@@ -43,7 +49,7 @@ final class Attempts {
             } catch (Unusable unusable) {
                 throw new Failure(cannot(String.valueOf(unusable.getMessage())));
             } catch (Refusal refusal) {
-                if (!refusal.mayPass()) {
+                if (!refusal.mayPass() || (failures == patience.retries() && mayLast.test(refusal))) {
                     throw refused.apply(refusal);
                 }
                 waitAfter(String.valueOf(refusal.getMessage()), refusal.retryAfter);

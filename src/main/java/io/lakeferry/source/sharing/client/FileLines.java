@@ -64,7 +64,9 @@ final class FileLines {
         String id = Json.required(wrapper, "id");
         links.putFile(id, Json.required(action, urlKey));
         Json.number(wrapper, "expirationTimestamp").ifPresent(links::expiresAt);
+        // A removal need not state its size, and a server may then write 0, which no Parquet file has.
         long size = Json.number(action, "size")
+                .filter(bytes -> bytes > 0 || kind != FileAction.Kind.REMOVE)
                 .orElseGet(() -> kind == FileAction.Kind.REMOVE ? -1 : Json.requiredNumber(wrapper, "size"));
         JsonNode vector = action.path("deletionVector");
         return new FileAction(

@@ -66,6 +66,8 @@ final class Server {
         Attempts attempts = transport.attempts(action + " at " + url().host());
         return attempts.run(
                 () -> sendLoggedIn(request, reader),
+                // The reference server answers 500 for versions that its log no longer has.
+                refusal -> asksForHistory && refusal.status == 500,
                 refusal -> asksForHistory && refusal.status >= 400 && refusal.status != 401
                         ? new NoHistory(attempts.cannot(String.valueOf(refusal.getMessage())))
                         : new Failure(attempts.cannot(refusal.getMessage() + ". " + advice(refusal.status))));

@@ -184,6 +184,29 @@ class OddAnswersTest {
     }
 
     @Test
+    void takesALastingServerErrorForMissingHistoryButNotAnOutage() {
+        answer(500, Map.of(), json("{}"));
+        assertThatThrownBy(() -> client().changes(TABLE, 1, 2)).isInstanceOf(NoHistory.class);
+
+        answer(503, Map.of(), json("{}"));
+        assertThatThrownBy(() -> client().changes(TABLE, 1, 2))
+                .isNotInstanceOf(NoHistory.class)
+                .hasMessageContaining("503");
+    }
+
+    @Test
+    void downloadsARemovedFileWhoseSizeIsListedAsZero() {
+        answer(1, PROTOCOL, METADATA, "{'remove':{'id':'a','size':0,'version':1,'url':'" + address + "/a'}}");
+        answer(200, Map.of(), json("abc"));
+
+        try (FileListing listing = client().history(TABLE, 1, 1)) {
+            listing.download(listing.files().get(0), folder.resolve("a"));
+        }
+
+        assertThat(folder.resolve("a")).hasContent("abc");
+    }
+
+    @Test
     void aBodyThatStallsTimesOutOrHeedsAStop() {
         HttpHandler stall = exchange -> {
             exchange.sendResponseHeaders(200, 0);
