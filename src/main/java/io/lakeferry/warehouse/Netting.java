@@ -31,10 +31,10 @@ public record Netting(
         String rows = "SELECT " + filled + ", " + Transfer.FILE.name()
                 + " AS _lakeferry_gained, 0 AS _lakeferry_held FROM " + sql.name(changes);
         if (against != null) {
+            // Inside EXISTS, a column called t would hide the table of that name.
             rows += "\nUNION ALL SELECT " + sql.identifiers(names) + ", " + "NULL, ".repeat(lineage.size())
                     + "0, 1 FROM "
-                    + sql.name(against) + " AS t WHERE EXISTS (SELECT 1 FROM " + sql.name(changes) + " AS s WHERE "
-                    + sql.sameRow(columns) + ")";
+                    + sql.name(against) + " AS t SEMI JOIN " + sql.name(changes) + " AS s ON " + sql.sameRow(columns);
         }
         String counted = "SELECT "
                 + Dialect.join(
