@@ -1,5 +1,6 @@
 package io.lakeferry.load;
 
+import io.lakeferry.failure.Failure;
 import io.lakeferry.table.Column;
 import io.lakeferry.table.ColumnType;
 import io.lakeferry.table.Table;
@@ -7,6 +8,8 @@ import io.lakeferry.table.TableName;
 import io.lakeferry.table.Widening;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,11 +19,18 @@ import org.jspecify.annotations.Nullable;
  * @param losses what no change of the table could take without loss
  */
 record TableFit(List<Column> columns, List<String> losses) {
-    /** The source had the earlier columns when it last loaded the table. */
-    static TableFit of(List<Column> source, @Nullable Table table, List<String> earlierColumns) {
+    /** Scratch tables, and the statements that fill them, have columns of their own that start so. */
+    private static final String RESERVED = "_lakeferry_";
+
+    /** @param earlier the type of each of the source's columns when it last loaded the table */
+    static TableFit of(List<Column> source, @Nullable Table table, Map<String, String> earlier) {
         List<Column> columns = new ArrayList<>();
         List<String> losses = new ArrayList<>();
         for (Column column : source) {
+            if (column.name().toLowerCase(Locale.ROOT).startsWith(RESERVED)) {
+                throw new Failure("The source has a column " + column.name() + ", and names that start with " + RESERVED
+                        + " are Lakeferry's own. Ask the provider for a view that renames it.");
+            }
             // As a warehouse describes it, without NOT NULL inside.
             ColumnType type = ColumnType.parse(column.type().name());
             Column existing = table == null ? null : table.column(column.name()).orElse(null);
@@ -30,19 +40,26 @@ record TableFit(List<Column> columns, List<String> losses) {
                 columns.add(new Column(existing.name(), existing.type()));
             } else {
                 columns.add(new Column(existing.name(), type));
-                // DESCRIBE cuts a long struct short, so there the statement itself must tell.
-                if (!Widening.allows(existing.type(), type) && existing.type().isKnown()) {
+                if (!Widening.allows(existing.type(), type) && !mayBeCutShort(existing.type(), column, earlier)) {
                     losses.add("column " + column.name() + " is " + type + " where the table has " + existing.type());
                 }
             }
         }
         Table now = new Table(TableName.parse("source"), "", source);
-        earlierColumns.stream()
+        earlier.keySet().stream()
                 .filter(name -> now.column(name).isEmpty()
                         && table != null
                         && table.column(name).isPresent())
                 .forEach(name -> losses.add("column " + name + " is gone"));
         return new TableFit(columns, losses);
+    }
+
+    /** DESCRIBE cuts a long struct short. Then the source's earlier type tells or, at the first load, the statement. */
+    private static boolean mayBeCutShort(ColumnType stored, Column column, Map<String, String> earlier) {
+        String type = column.type().name();
+        return !stored.isKnown()
+                && column.type().shape() != ColumnType.Shape.SCALAR
+                && earlier.getOrDefault(column.name(), type).equals(type);
     }
 
     private static boolean holds(ColumnType stored, ColumnType type) {

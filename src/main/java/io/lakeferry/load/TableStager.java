@@ -16,12 +16,14 @@ import io.lakeferry.warehouse.Warehouse;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.apache.camel.util.json.JsonArray;
+import org.apache.camel.util.json.JsonObject;
 import org.apache.camel.util.json.Jsoner;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
@@ -60,12 +62,10 @@ final class TableStager {
         return orDrop(() -> {
             Delivered all = deliver(source.table()::snapshot, scratch, source.address());
             long rows = all.count().rows();
-            if (rows == 0 && action == Action.REPLACE_ON_NEW_DATA) {
+            if (rows == 0 && action == Action.REPLACE_ON_NEW_DATA && at.table() != null) {
                 drop(scratch.name());
-                Draft noted = Draft.withoutRows(Action.SKIP, run.load().id(), List.of(entry(all, 0, 0)));
                 return new Staged(
-                        at.table() == null ? draft(action, all, 0, 0, new Transfer.Overwrite()) : noted,
-                        "it has no rows");
+                        Draft.withoutRows(Action.SKIP, run.load().id(), List.of(entry(all, 0, 0))), "it has no rows");
             }
             Tables.requireNoGreatLoss(services.warehouse(), at, rows, run.options());
             return new Staged(
@@ -105,7 +105,7 @@ final class TableStager {
                     + at.name() + ". Add it to the table or, if the source has one of its own, leave out mode.");
         }
         // An earlier attempt from the same checkpoint may have landed. This one takes the place of its rows.
-        String name = source.address() + (before == null ? "" : " after " + before.stamp());
+        String name = source.address() + (before == null ? sinceReset() : " after " + before.stamp());
         return orDrop(() -> {
             Delivered gained =
                     before == null ? deliver(source.table()::snapshot, scratch, name) : net(before, null, name);
@@ -116,6 +116,14 @@ final class TableStager {
             return new Staged(
                     draft(Action.REPLACE_FILES, gained, Copy.UNCOUNTED, rows, rule), Words.count(rows, "new row"));
         });
+    }
+
+    /** A snapshot after a reset must not take the place of the first, whose rows the source may have deleted. */
+    private String sinceReset() {
+        return new TableTrail(run, at, source.address())
+                .lastReset()
+                .map(batch -> " after the reset in batch " + batch)
+                .orElse("");
     }
 
     private Delivered net(LoadedFile before, @Nullable TableName against, String sourceName) {
@@ -161,25 +169,28 @@ final class TableStager {
     }
 
     private Manifest.File entry(Delivered delivered, long rowsInTable, long rows) {
-        String names = Jsoner.serialize(
-                delivered.state().columns().stream().map(Column::name).toList());
+        JsonObject types = new JsonObject();
+        delivered
+                .state()
+                .columns()
+                .forEach(column -> types.put(column.name(), column.type().name()));
         return new Manifest.File(
                 source.address(),
                 delivered.state().checkpoint(),
                 delivered.count().bytes(),
                 "",
-                names,
+                types.toJson(),
                 rowsInTable,
                 source.stamp(),
                 rows,
                 0);
     }
 
-    /** The names of the columns that the source had when this was loaded. */
-    static List<String> columnsOf(LoadedFile loaded) {
-        return Jsoner.deserialize(loaded.head(), new JsonArray()).stream()
-                .map(String::valueOf)
-                .toList();
+    /** The type of each column that the source had when this was loaded. */
+    static Map<String, String> typesOf(LoadedFile loaded) {
+        Map<String, String> types = new LinkedHashMap<>();
+        Jsoner.deserialize(loaded.head(), new JsonObject()).forEach((name, type) -> types.put(name, type.toString()));
+        return types;
     }
 
     private Staged orDrop(Supplier<Staged> work) {

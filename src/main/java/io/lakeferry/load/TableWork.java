@@ -9,10 +9,10 @@ import io.lakeferry.source.SourceTable;
 import io.lakeferry.table.Column;
 import io.lakeferry.table.ColumnChange;
 import io.lakeferry.table.Table;
+import io.lakeferry.table.TableName;
 import io.lakeferry.warehouse.WarehouseFailure;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +46,7 @@ final class TableWork implements SourceWork {
         SourceTable.State state = source.table().state();
         return state.isVersioned()
                 && before(tableId)
-                        .filter(before -> before.stamp().equals(state.checkpoint()) && (!mirrors() || isMirror(before)))
+                        .filter(before -> before.stamp().equals(state.checkpoint()) && serves(before))
                         .isPresent();
     }
 
@@ -54,8 +54,24 @@ final class TableWork implements SourceWork {
         return Optional.ofNullable(run.loaded(tableId)).flatMap(loaded -> loaded.file(source.address()));
     }
 
-    private boolean mirrors() {
-        return action == Action.MIRROR || action == Action.REPLACE;
+    /** Whether what that batch left is what this mode would leave. */
+    private boolean serves(LoadedFile before) {
+        return switch (action) {
+            case APPEND -> true;
+            case REPLACE_ON_NEW_DATA -> Action.of(before.action()) != Action.REPLACE_FILES;
+            default -> isMirror(before);
+        };
+    }
+
+    private boolean isLastBatch(Position at, LoadedFile before) {
+        return Optional.ofNullable(run.loaded(at.tableId()))
+                .flatMap(HistoryCache::position)
+                .filter(last -> last.batchId().equals(before.batchId()))
+                .isPresent();
+    }
+
+    private TableTrail trail(Position at) {
+        return new TableTrail(run, at, source.address());
     }
 
     private static boolean isMirror(LoadedFile before) {
@@ -79,7 +95,7 @@ final class TableWork implements SourceWork {
         Supplier<TableStager> stager = () -> new TableStager(run, at, source, columns);
         TableStager.Staged staged = switch (action) {
             case APPEND -> append(stager.get(), before);
-            case MIRROR -> mirror(stager, before);
+            case MIRROR -> mirror(at, stager, before);
             default -> stager.get().snapshot(action);
         };
         summary = staged.summary();
@@ -92,39 +108,47 @@ final class TableWork implements SourceWork {
         } else {
             Ownership.requireNoOtherLoad(run, at);
         }
-        if (before != null
-                || source.mayOverwrite()
-                || at.table() == null
-                || !run.history().seenOf(at, List.of(source.address())).isEmpty()) {
+        if (source.mayOverwrite() || at.table() == null || hasTakenTable(at, before)) {
             return;
         }
-        HistoryCache loaded = Objects.requireNonNull(run.loaded(at.tableId()));
-        if (!loaded.isEmpty() || run.services().warehouse().hasRows(at.name(), "true")) {
-            throw new Failure(
-                    at.name() + " holds rows that did not come from " + source.address() + ". To overwrite them,"
-                            + " load this one table into it by name, with mode=replace. Otherwise choose another target.");
+        boolean hasOthers =
+                run.stamps(at.tableId()).keySet().stream().anyMatch(other -> !other.equals(source.address()));
+        if (hasOthers || run.services().warehouse().hasRows(at.name(), "true")) {
+            throw new Failure(at.name() + " holds rows that did not come from " + source.address()
+                    + ", or that were appended. To overwrite them,"
+                    + " load this one table into it by name, with mode=replace. Otherwise choose another target.");
         }
+    }
+
+    private boolean hasTakenTable(Position at, @Nullable LoadedFile before) {
+        if (action == Action.APPEND) {
+            return before != null
+                    || !run.history().seenOf(at, List.of(source.address())).isEmpty();
+        }
+        return (before != null && isMirror(before) && isLastBatch(at, before))
+                || trail(at).lastReplacedAll();
     }
 
     /** Empty if the source has changed so that it must go to a new table. */
     private Optional<List<Column>> columns(Position at, @Nullable LoadedFile before) {
         Table table = at.table();
         TableFit fit = TableFit.of(
-                source.table().state().columns(), table, before == null ? List.of() : TableStager.columnsOf(before));
-        if (table == null) {
-            return Optional.of(fit.columns());
-        }
+                source.table().state().columns(), table, before == null ? Map.of() : TableStager.typesOf(before));
         LoadOptions options = run.options();
         boolean changed = before != null && !before.rowsHash().equals(source.stamp());
         String losses = String.join("; ", fit.losses());
-        if (before != null && options.startsNewTable(changed, !losses.isEmpty())) {
+        TableName successor = TableLoads.successor(at.name());
+        // Readers may have moved to the new table, so it is kept in step even if this one would fit again.
+        if ((before != null && options.startsNewTable(changed, !losses.isEmpty()))
+                || trail(at).leadsTo(successor)) {
             String problem = source.address() + " has changed its columns"
-                    + (losses.isEmpty() ? "" : " (" + losses + ")") + ". Its rows now go to "
-                    + TableLoads.successor(at.name()) + ", and " + at.name()
-                    + " stays as it was. Move its readers over. Then make the new"
-                    + " table the load's target, or use the skip command.";
+                    + (losses.isEmpty() ? "" : " (" + losses + ")") + ". Its rows now go to " + successor
+                    + (table == null ? "." : ", and " + at.name() + " stays as it was. Move its readers over.")
+                    + " Make the new table the load's target, or use the skip command.";
             run.holds().fail(source, new BadFile(problem), null);
             return Optional.empty();
+        } else if (table == null) {
+            return Optional.of(fit.columns());
         } else if (!losses.isEmpty()) {
             throw new Failure(source.address() + " does not fit " + at.name() + ": " + losses
                     + ". Change the table, or choose another.");
@@ -137,11 +161,13 @@ final class TableWork implements SourceWork {
         return Optional.of(fit.columns());
     }
 
-    private TableStager.Staged mirror(Supplier<TableStager> stager, @Nullable LoadedFile before) {
+    private TableStager.Staged mirror(Position at, Supplier<TableStager> stager, @Nullable LoadedFile before) {
         if (before != null && source.table().state().isVersioned()) {
             try {
                 if (!isMirror(before)) {
                     throw new Gap("It was last loaded in another mode.");
+                } else if (!isLastBatch(at, before)) {
+                    throw new Gap("A later batch was given up, and may have landed.");
                 } else if (!before.rowsHash().equals(source.stamp())) {
                     throw new Gap("Its columns have changed.");
                 }

@@ -1,0 +1,136 @@
+package io.lakeferry.load;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lakeferry.table.Column;
+import io.lakeferry.table.ColumnType;
+import io.lakeferry.table.Table;
+import io.lakeferry.table.TableName;
+import io.lakeferry.testing.DeltaFolder;
+import io.lakeferry.testing.Desk;
+import io.lakeferry.testing.SharingServer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The ways in which a load from a shared table could lose rows or go stale without a word. */
+class SharedTableGuardsTest {
+    private static final String SOURCE = "delta-sharing:s.d.orders?profile=config.share";
+
+    private final SharingServer server = new SharingServer();
+    private Desk desk;
+    private DeltaFolder orders;
+
+    @BeforeEach
+    void share(@TempDir Path directory) {
+        desk = Desk.embedded(directory);
+        server.profile(directory.resolve("config.share"));
+        orders = DeltaFolder.create(directory.resolve("provider"), "id integer").append("VALUES (1)");
+        server.share("s.d.orders", orders.path());
+    }
+
+    @AfterEach
+    void close() {
+        server.close();
+    }
+
+    @Test
+    void aSnapshotThatMayHaveLandedIsNoGroundForChanges() {
+        desk.load(SOURCE).ok();
+        orders.overwrite("VALUES (2)");
+        Interrupted.load(desk, SOURCE, Map.of("mode", "replace"), "after transfer 1", Interrupted.CRASH);
+        desk.sql("DROP TABLE " + Blobs.scratchTables(desk).get(0));
+        orders.overwrite("VALUES (1)");
+
+        desk.load(SOURCE).ok();
+
+        assertThat(desk.ids()).containsExactly("1");
+    }
+
+    @Test
+    void appendedRowsAreOverwrittenOnlyUnderAnExplicitMode() {
+        desk.sql("CREATE TABLE t AS SELECT 7 AS id, 'mine' AS _source_file");
+        desk.load(SOURCE, "mode=append").ok();
+
+        desk.load(SOURCE).failed("mode=replace");
+        assertThat(desk.ids()).containsExactly("1", "7");
+
+        desk.load(SOURCE, "mode=replace_on_new_data").ok();
+        assertThat(desk.ids()).containsExactly("1");
+    }
+
+    @Test
+    void aMirrorDoesNotWipeAFileThatWasLoadedBesideIt() {
+        desk.load(SOURCE).ok();
+        desk.load(desk.write("more.csv", "id\n7\n").toString()).ok();
+        orders.append("VALUES (2)");
+
+        desk.load(SOURCE).failed("mode=replace");
+
+        assertThat(desk.ids()).containsExactly("1", "7");
+    }
+
+    @Test
+    void anAppendKeepsItsRowsAfterAReset() {
+        desk.load(SOURCE, "mode=append").ok();
+        orders.overwrite("VALUES (2)");
+        desk.runTyping("yes\n", "reset", "t").ok();
+
+        desk.load(SOURCE, "mode=append").ok();
+
+        assertThat(desk.ids()).containsExactly("1", "2");
+    }
+
+    @Test
+    void rowsStayWithTheNewTableWhenTheOldWouldFitAgainOrIsDropped() {
+        desk.load(SOURCE).ok();
+        orders.changeSchema("id string").overwrite("VALUES ('x')");
+        desk.load(SOURCE).failed("t__v2");
+
+        desk.sql("DROP TABLE t");
+        orders.append("VALUES ('y')");
+        desk.load(SOURCE).failed("t__v2");
+        assertThat(desk.rows("SELECT id FROM t__v2 ORDER BY id")).containsExactly("x", "y");
+
+        desk.sql("DROP TABLE t__v2");
+        desk.load(SOURCE).ok();
+        orders.changeSchema("id string, w date");
+        desk.load(SOURCE, "schemaChange=newTable").failed("t__v2");
+        orders.append("VALUES ('z', NULL)");
+        desk.load(SOURCE).failed("t__v2");
+        assertThat(desk.ids()).containsExactly("x", "y");
+        assertThat(desk.rows("SELECT count(*) FROM t__v2")).containsExactly("3");
+    }
+
+    @Test
+    void refusesAColumnThatIsNamedLikeOneOfAScratchTable() {
+        orders.recreate("id integer, _Lakeferry_copies long").append("VALUES (1, 3)");
+
+        desk.load(SOURCE).failed("_Lakeferry_copies", "view");
+    }
+
+    @Test
+    void aTypeThatLakeferryDoesNotKnowIsNotTrustedToHoldTheValues() {
+        orders.recreate("at timestamp_ntz").append("VALUES ('2026-03-01 10:00:00.75')");
+        desk.sql("CREATE TABLE t (\"at\" TIMESTAMP_S)");
+
+        desk.load(SOURCE).failed("does not fit");
+    }
+
+    @Test
+    void noticesAChangeInsideAStructThatTheWarehouseDescribesCutShort() {
+        Column cut = new Column("s", ColumnType.parse("struct<a:int,... 30 more fields>"));
+        Table table = new Table(TableName.parse("t"), "", List.of(cut));
+        List<Column> source = List.of(new Column("s", ColumnType.parse("STRUCT<a: INT, z: DOUBLE>")));
+        String earlier = ColumnType.parse("STRUCT<a: INT, z: INT>").name();
+
+        assertThat(TableFit.of(source, table, Map.of("s", earlier)).losses()).hasSize(1);
+        assertThat(TableFit.of(source, table, Map.of("s", source.get(0).type().name()))
+                        .losses())
+                .isEmpty();
+    }
+}
