@@ -34,7 +34,7 @@ record Acknowledgement(RunContext run) {
         // Nobody has read what existingFiles=skip passed over, and a file of no bytes may be an upload that has
         // stalled.
         return run.holds().listing().ready().stream()
-                .filter(file -> (file.size() > 0 && run.holds().isWithoutRows(file))
+                .filter(file -> (file.size() > 0 && run.holds().isPlainlyWithoutRows(file))
                         || Optional.ofNullable(loaded)
                                 .flatMap(cache -> cache.file(file.address()))
                                 .filter(known ->

@@ -114,7 +114,7 @@ final class BatchStager {
             try {
                 return read(file, input, packer);
             } catch (BadFile problem) {
-                if (file.hasChanged()) {
+                if (file.hasChanged() || !file.isStillThere()) {
                     holds.changedWhileRead(file);
                 } else {
                     holds.fail(file, problem, sha256IfCheap(file, input));
@@ -180,12 +180,25 @@ final class BatchStager {
             readers.requireHeader(file);
             return true;
         } else if (decision.after() == null) {
-            LOG.info("{} has no rows", file.name());
-            holds.withoutRows(file, sha256);
+            noteWithoutRows(file, sha256);
         } else {
             triage.nothingNew(file);
         }
         return false;
+    }
+
+    /** A lone line that is not the table's header may be a row, so such a file must not be taken away. */
+    private void noteWithoutRows(SourceFile file, String sha256) {
+        LOG.info("{} has no rows", file.name());
+        try {
+            readers.requireHeader(file);
+            holds.withoutRows(file, sha256);
+        } catch (BadFile doubt) {
+            holds.perhapsWithoutRows(file, sha256);
+            if (file.size() > 0 && run.load().source().takesFilesAway()) {
+                LOG.warn("{} stays where it is, since it has no header that fits {}. Look at it.", file.name(), at.name());
+            }
+        }
     }
 
     private static @Nullable String sha256IfCheap(SourceFile file, HashedInput input) {

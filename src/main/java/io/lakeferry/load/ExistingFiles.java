@@ -3,9 +3,13 @@ package io.lakeferry.load;
 import io.lakeferry.failure.Failure;
 import io.lakeferry.source.Source;
 import io.lakeferry.source.SourceFile;
+import io.lakeferry.warehouse.Dialect;
+import io.lakeferry.warehouse.Warehouse;
 import io.lakeferry.warehouse.WarehouseFailure;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,7 +51,35 @@ final class ExistingFiles implements SourceWork {
                 && !run.history().knowsTable(at)
                 && run.services().warehouse().hasRows(at.name(), "true");
         looked = !skipping;
+        if (skips && !skipping && work.hasMore(at) && isNewBesideOthers(at)) {
+            throw new Failure("existingFiles=skip works only for a table's first load, and others have loaded "
+                    + at.name() + ". Take it out, and if some files in " + run.load().source().description()
+                    + " are in the table already, set startAfter to the last of them.");
+        }
         return skipping || work.hasMore(at);
+    }
+
+    /** Such a load may be a second feed, whose files are in the table, or a renamed one, whose files are not. */
+    private boolean isNewBesideOthers(Position at) {
+        String tableId = at.tableId();
+        Map<String, String> known = run.stamps(tableId);
+        if (tableId == null || at.historyId() == null || present().stream().map(SourceFile::address).anyMatch(known::containsKey)) {
+            return false;
+        }
+        Warehouse warehouse = run.services().warehouse();
+        Dialect sql = warehouse.dialect();
+        return warehouse.query(
+                "SELECT count(*), count(CASE WHEN load_id = " + sql.literal(run.load().id()) + " THEN 1 END) FROM "
+                        + sql.name(run.history().workTable(History.TABLE)) + " WHERE table_id = " + sql.literal(tableId),
+                rows -> rows.next() && rows.getLong(1) > 0 && rows.getLong(2) == 0);
+    }
+
+    /** Also those that have yet to settle: on a server even the oldest file has to be watched first. */
+    private List<SourceFile> present() {
+        Source.Listing listing = run.holds().listing();
+        return Stream.concat(listing.ready().stream(), listing.unsettled().stream())
+                .filter(file -> !file.isAwaitingMarker())
+                .toList();
     }
 
     @Override
@@ -56,7 +88,7 @@ final class ExistingFiles implements SourceWork {
             return work.stage(at);
         }
         looked = true;
-        List<SourceFile> files = run.holds().listing().ready();
+        List<SourceFile> files = present();
         if (!skips) {
             throw new Failure(at.name() + " has rows that Lakeferry did not load, which may have come from the "
                     + Words.count(files.size(), "file") + " in "

@@ -113,8 +113,8 @@ final class Holds {
         return !failed.isEmpty();
     }
 
-    boolean isWithoutRows(SourceFile file) {
-        return holdOf(file).filter(hold -> hold.state() == State.WITHOUT_ROWS).isPresent();
+    boolean isPlainlyWithoutRows(SourceFile file) {
+        return holdOf(file).filter(hold -> hold.state() == State.WITHOUT_ROWS && hold.reason().isEmpty()).isPresent();
     }
 
     /** The listed files, but for those that are skipped as they are now. */
@@ -143,6 +143,10 @@ final class Holds {
 
     void withoutRows(SourceFile file, @Nullable String sha256) {
         hold(file, State.WITHOUT_ROWS, sha256, "");
+    }
+
+    void perhapsWithoutRows(SourceFile file, String sha256) {
+        hold(file, State.WITHOUT_ROWS, sha256, file.name() + " has no rows, and no header that fits the table.");
     }
 
     /** These wait for a file before them. */

@@ -64,6 +64,7 @@ final class Triage {
         if (before != null && before.stamp().equals(file.stamp())) {
             return nothingNew(file);
         }
+        requireStillThere(file);
         Change sinceSkip = known.sinceSkip(file);
         if (sinceSkip == Change.NONE) {
             return Optional.empty();
@@ -74,6 +75,7 @@ final class Triage {
         } else if (before != null && file.hasId()) {
             throw new BadFile(file.name() + " has the id of a loaded message, but other content. Give it a new id.");
         } else if (options.action() != Action.APPEND) {
+            requireNotMerelyTouched(file, before);
             return WHOLE;
         }
         Optional<Ancestors.Found> ancestor = ancestor(file, input, change.isGrowth() ? before : null);
@@ -87,11 +89,30 @@ final class Triage {
         return decideChanged(file, before, change);
     }
 
-    /** What this address has loaded, as far as that counts. A mirror reads every file. */
+    /** Another process may have loaded and taken this very file since it was fetched. That is no return. */
+    private void requireStillThere(SourceFile file) {
+        if (known.before(file).filter(LoadedFile::wasTakenAway).isPresent() && !file.isStillThere()) {
+            throw new BadFile(file.name() + " has gone since it was listed.");
+        }
+    }
+
+    /** Nobody read a file that was passed over, so a touch looks like a rewrite, and old rows would replace newer. */
+    private static void requireNotMerelyTouched(SourceFile file, @Nullable LoadedFile before) {
+        if (before != null && Action.of(before.action()) == Action.SKIP && before.size() == file.size()) {
+            throw new BadFile(file.name() + " was touched or rewritten after existingFiles=skip passed over it, and has"
+                    + " the same size. If its rows are the old ones, use the skip command. If they are new, run reset"
+                    + " with --file.");
+        }
+    }
+
+    /**
+     * What this address has loaded, as far as that counts. A mirror reads every file. Outside append mode a name that
+     * returns is read even with the same rows, since others may have replaced those meanwhile.
+     */
     private @Nullable LoadedFile before(SourceFile file) {
         return known.before(file)
                 .filter(before -> options.action() != Action.REPLACE)
-                .filter(before -> !(before.wasTakenAway() && options.onResend == OnResend.APPEND))
+                .filter(before -> !before.wasTakenAway() || (options.action() == Action.APPEND && options.onResend != OnResend.APPEND))
                 .orElse(null);
     }
 

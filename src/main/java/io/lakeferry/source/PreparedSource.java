@@ -175,5 +175,10 @@ final class PreparedSource implements Source {
         public boolean hasChanged() {
             return original.hasChanged();
         }
+
+        @Override
+        public boolean isStillThere() {
+            return original.isStillThere();
+        }
     }
 }

@@ -31,6 +31,16 @@ public interface SourceFile {
     /** Whether what {@link #open} gave may be something else than the file as it was listed. */
     boolean hasChanged();
 
+    /** Asks the source itself, also where {@link #open} gives a copy that was fetched earlier. */
+    default boolean isStillThere() {
+        return !hasChanged();
+    }
+
+    /** Whether its sender has yet to say that it is complete. */
+    default boolean isAwaitingMarker() {
+        return false;
+    }
+
     /** A message without a name cannot be told from its own repeat, so equal ones all load. */
     default boolean isAnonymous() {
         return false;

@@ -7,6 +7,7 @@ import io.lakeferry.testing.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -71,6 +72,65 @@ class ExistingFilesTest {
         desk.withNewLedger().run("run", "--once").ok("Loaded 1 file");
 
         assertThat(desk.ids()).containsExactly("1", "2");
+    }
+
+    @Test
+    void skipsAFileThatHasYetToSettle() {
+        writeRoute("t", "in?existingFiles=skip&settle=1h");
+        desk.run("run", "--once").ok("Skipping 1 file");
+        writeRoute("t", "in?existingFiles=skip&settle=0s");
+
+        desk.run("run", "--once").ok("Nothing new");
+
+        assertThat(desk.ids()).containsExactly("1");
+    }
+
+    @Test
+    void loadsAFileWhoseMarkerComesAfterTheFirstLook() {
+        runWith("&existingFiles=skip&doneFile=_SUCCESS").ok("Skipping 0 files");
+        desk.write("in/_SUCCESS", "");
+
+        desk.run("run", "--once").ok("Loaded 1 file");
+    }
+
+    @Test
+    void aSecondFeedThatIsToBeSkippedDoesNotLoad() {
+        desk.write("other/1.csv", "id\n1\n");
+        writeRoute("first", "other?existingFiles=skip&settle=0s");
+        desk.run("run", "--once").ok("Skipping 1 file");
+        writeRoute("second", "in?existingFiles=skip&settle=0s");
+
+        desk.run("run", "--once").failed("only for a table's first load", "startAfter");
+
+        assertThat(desk.ids()).containsExactly("1");
+    }
+
+    @Test
+    void aSkippedFileThatIsTouchedDoesNotUndoALaterMerge() throws IOException {
+        desk.sql("ALTER TABLE t ADD COLUMN word VARCHAR DEFAULT 'old'");
+        Path old = desk.write("in/1.csv", "id,word\n1,old\n");
+        String[] options = {"existingFiles=skip", "mode=merge", "key=id"};
+        desk.load("in", options).ok("Skipping 1 file");
+        desk.write("in/2.csv", "id,word\n1,new\n");
+        desk.load("in", options).ok("Loaded 1 file");
+        Files.setLastModifiedTime(old, FileTime.fromMillis(0));
+
+        desk.load("in", options).failed("touched or rewritten");
+
+        assertThat(desk.rows("SELECT word FROM t")).containsExactly("new");
+    }
+
+    private void writeRoute(String id, String inbox) {
+        desk.write(
+                "routes/feed.yaml",
+                """
+                - route:
+                    id: %s
+                    from:
+                      uri: "inbox:%s"
+                      steps:
+                        - to: lakeferry:t
+                """.formatted(id, inbox));
     }
 
     @Test

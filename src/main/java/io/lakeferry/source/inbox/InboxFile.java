@@ -43,6 +43,11 @@ record InboxFile(OpenPlace in, Place.Entry entry, String subfolder, boolean isAw
     }
 
     @Override
+    public boolean isStillThere() {
+        return !in.place().changedWhileRead(entry);
+    }
+
+    @Override
     public Optional<String> blobUri() {
         return in.names().blobUri(entry.path());
     }
