@@ -47,10 +47,10 @@ final class Ancestors {
         stagedByRows.clear();
     }
 
-    /** Another file with these very rows. */
-    Optional<Found> twin(SourceFile file, String rowsHash) {
+    /** A file with these very rows, at any other address. */
+    Optional<Found> twin(String address, String rowsHash) {
         return Optional.ofNullable(loaded)
-                .flatMap(cache -> cache.twin(file.address(), rowsHash))
+                .flatMap(cache -> cache.twin(address, rowsHash))
                 .map(version -> new Found(version, false))
                 .or(() -> Optional.ofNullable(stagedByRows.get(rowsHash)));
     }

@@ -3,6 +3,8 @@ package io.lakeferry.load;
 import io.lakeferry.failure.Failure;
 import io.lakeferry.ledger.Totals;
 import io.lakeferry.load.History.Outcome;
+import io.lakeferry.table.Column;
+import io.lakeferry.table.ColumnChange;
 import io.lakeferry.table.Lineage;
 import io.lakeferry.table.Table;
 import io.lakeferry.warehouse.Copy;
@@ -66,6 +68,10 @@ record BatchCopy(LoadServices services, History history, Position at, Manifest m
         Transfer transfer = Scratch.of(services, history, at, manifest).transfer();
         long uncounted;
         try {
+            if (!stillFits()) {
+                deleteParts();
+                return abandoned(null);
+            }
             uncounted = manifest.draft().isAsGiven() ? services.warehouse().count(transfer.scratch()) : 0;
             services.warehouse().transfer(transfer);
         } catch (WarehouseFailure failure) {
@@ -76,6 +82,21 @@ record BatchCopy(LoadServices services, History history, Position at, Manifest m
                             : failure);
         }
         return wasDropped() ? afterDrop() : landed(uncounted);
+    }
+
+    /** MERGE and INSERT would cast, and round, where someone has changed a type since the rows were checked. */
+    private boolean stillFits() {
+        List<Column> columns = manifest.draft().columns();
+        return services.warehouse()
+                .describe(manifest.table())
+                .filter(table -> TableFit.of(columns, table, List.of()).losses().isEmpty()
+                        && ColumnChange.toTake(table, columns).isEmpty())
+                .isPresent();
+    }
+
+    private boolean isInPlace() {
+        return manifest.draft().shipments().stream()
+                .anyMatch(shipment -> shipment.cargo().isInPlace());
     }
 
     private Result append() {
@@ -89,6 +110,10 @@ record BatchCopy(LoadServices services, History history, Position at, Manifest m
         // COPY goes by name, and may have waited for minutes.
         if (wasDropped()) {
             return afterDrop();
+        }
+        if (reported == 0 && isInPlace()) {
+            // COPY may know these paths from other content. If so, the blobs are read again and staged under new names.
+            return byEvidence("COPY passed over blobs that it has seen before.", null);
         }
         // Zero means that the parts were loaded before, which the table must then show.
         if (reported == copy.rows()
@@ -133,6 +158,9 @@ record BatchCopy(LoadServices services, History history, Position at, Manifest m
             return afterDrop();
         }
         deleteParts();
+        if (!refused && isInPlace() && !manifest.action().usesScratch()) {
+            return ask("Its blobs stay where they lie, so an earlier COPY could still load them.");
+        }
         return byEvidence("It cannot be copied again. " + failure.getMessage(), refused ? failure : null);
     }
 

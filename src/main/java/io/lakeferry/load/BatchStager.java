@@ -9,6 +9,7 @@ import io.lakeferry.warehouse.Copy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -49,7 +50,12 @@ final class BatchStager {
     private long bytesToRead;
 
     /** The rows are read into this table, which may be ahead of the position's. Else a bad file fails alone. */
-    BatchStager(RunContext run, Position at, @Nullable Table table, boolean stopsAtFailure) {
+    BatchStager(
+            RunContext run,
+            Position at,
+            @Nullable Table table,
+            boolean stopsAtFailure,
+            Predicate<SourceFile> readsAgain) {
         this.run = run;
         this.services = run.services();
         this.options = run.options();
@@ -61,7 +67,7 @@ final class BatchStager {
         this.readers = new Readers(run, at, table);
         Known known = new Known(
                 run.loaded(at.tableId()), holds, count -> services.stop().check());
-        this.triage = new Triage(options, known, readers::rowsHash, services.dryRun() ? null : later::add);
+        this.triage = new Triage(options, known, readsAgain, readers::rowsHash, services.dryRun() ? null : later::add);
     }
 
     Batch stage(List<SourceFile> files) {
@@ -196,7 +202,10 @@ final class BatchStager {
         } catch (BadFile doubt) {
             holds.perhapsWithoutRows(file, sha256);
             if (file.size() > 0 && run.load().source().takesFilesAway()) {
-                LOG.warn("{} stays where it is, since it has no header that fits {}. Look at it.", file.name(), at.name());
+                LOG.warn(
+                        "{} stays where it is, since it has no header that fits {}. Look at it.",
+                        file.name(),
+                        at.name());
             }
         }
     }

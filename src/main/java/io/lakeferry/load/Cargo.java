@@ -35,6 +35,10 @@ record Cargo(
 
     /** Blobs that are copied from where they lie are not Lakeferry's to delete. */
     List<String> ownParts() {
-        return asGiven != null && asGiven.inPlace() ? List.of() : parts;
+        return isInPlace() ? List.of() : parts;
+    }
+
+    boolean isInPlace() {
+        return asGiven != null && asGiven.inPlace();
     }
 }

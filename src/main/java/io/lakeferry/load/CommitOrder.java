@@ -131,6 +131,10 @@ final class CommitOrder {
 
         // Step 6: the ledger learns from history alone. Then the blobs go.
         Position next = sameTable ? history.advance(at) : history.catchUp();
+        if (sameTable && next.batch() > at.next()) {
+            // Another process's batch may have changed the columns.
+            next = history.catchUp();
+        }
         if (next.batch() == at.batch() && Objects.equals(next.historyId(), at.historyId())) {
             throw new Failure("Batch " + manifest.batch() + " did not reach " + History.TABLE + ". Check that the"
                     + " copy-into route runs its statement as it is given.");

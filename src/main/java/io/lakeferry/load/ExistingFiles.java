@@ -53,7 +53,8 @@ final class ExistingFiles implements SourceWork {
         looked = !skipping;
         if (skips && !skipping && work.hasMore(at) && isNewBesideOthers(at)) {
             throw new Failure("existingFiles=skip works only for a table's first load, and others have loaded "
-                    + at.name() + ". Take it out, and if some files in " + run.load().source().description()
+                    + at.name() + ". Take it out, and if some files in "
+                    + run.load().source().description()
                     + " are in the table already, set startAfter to the last of them.");
         }
         return skipping || work.hasMore(at);
@@ -63,14 +64,18 @@ final class ExistingFiles implements SourceWork {
     private boolean isNewBesideOthers(Position at) {
         String tableId = at.tableId();
         Map<String, String> known = run.stamps(tableId);
-        if (tableId == null || at.historyId() == null || present().stream().map(SourceFile::address).anyMatch(known::containsKey)) {
+        if (tableId == null
+                || at.historyId() == null
+                || present().stream().map(SourceFile::address).anyMatch(known::containsKey)) {
             return false;
         }
         Warehouse warehouse = run.services().warehouse();
         Dialect sql = warehouse.dialect();
         return warehouse.query(
-                "SELECT count(*), count(CASE WHEN load_id = " + sql.literal(run.load().id()) + " THEN 1 END) FROM "
-                        + sql.name(run.history().workTable(History.TABLE)) + " WHERE table_id = " + sql.literal(tableId),
+                "SELECT count(*), count(CASE WHEN load_id = "
+                        + sql.literal(run.load().id()) + " THEN 1 END) FROM "
+                        + sql.name(run.history().workTable(History.TABLE)) + " WHERE table_id = "
+                        + sql.literal(tableId),
                 rows -> rows.next() && rows.getLong(1) > 0 && rows.getLong(2) == 0);
     }
 

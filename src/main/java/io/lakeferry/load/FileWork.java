@@ -92,7 +92,10 @@ final class FileWork implements SourceWork {
     public Optional<Draft> stage(Position at) {
         Ownership.requireUnowned(run, at);
         inFlight = groups.removeFirst();
-        BatchStager.Batch batch = new BatchStager(run, at, at.table(), failureHoldsBack).stage(inFlight);
+        BatchStager.Batch batch = new BatchStager(run, at, at.table(), failureHoldsBack, file -> false).stage(inFlight);
+        if (merges) {
+            requireSoundTypes(batch.cargo(), at);
+        }
         queue(batch.later());
         if (batch.stopped()) {
             holdBackTheRest();
@@ -101,6 +104,17 @@ final class FileWork implements SourceWork {
         stagedParquet = batch.cargo().isParquet();
         inFlight = staged.stream().map(StagedFile::source).toList();
         return staged.isEmpty() ? Optional.empty() : Optional.of(draft(batch, at.table()));
+    }
+
+    private void requireSoundTypes(Cargo cargo, Position at) {
+        try {
+            run.options()
+                    .merging
+                    .requireSoundTypes(cargo, at.table(), run.options().reading.naming());
+        } catch (Failure unsound) {
+            Cleanup.discard(run.services(), cargo.blobs());
+            throw unsound;
+        }
     }
 
     private Draft draft(BatchStager.Batch batch, @Nullable Table table) {

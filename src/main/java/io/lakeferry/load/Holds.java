@@ -114,7 +114,10 @@ final class Holds {
     }
 
     boolean isPlainlyWithoutRows(SourceFile file) {
-        return holdOf(file).filter(hold -> hold.state() == State.WITHOUT_ROWS && hold.reason().isEmpty()).isPresent();
+        return holdOf(file)
+                .filter(hold ->
+                        hold.state() == State.WITHOUT_ROWS && hold.reason().isEmpty())
+                .isPresent();
     }
 
     /** The listed files, but for those that are skipped as they are now. */

@@ -31,16 +31,19 @@ record Known(@Nullable HistoryCache loaded, Holds holds, IntConsumer onBytes) {
 
     /** Whether the file has the bytes that were loaded, which is then noted under its present stamp. */
     boolean isAsLoaded(SourceFile file) {
+        boolean same = before(file).filter(before -> !differs(before, file)).isPresent();
+        if (same) {
+            bringsNothing(file);
+        }
+        return same;
+    }
+
+    /** Also true for a file that cannot be read, so that reading it in earnest tells why. */
+    boolean differs(LoadedFile before, SourceFile file) {
         try {
-            boolean same = before(file)
-                    .filter(before -> since(before, file) == Change.NONE)
-                    .isPresent();
-            if (same) {
-                bringsNothing(file);
-            }
-            return same;
+            return since(before, file) != Change.NONE;
         } catch (BadFile unreadable) {
-            return false;
+            return true;
         }
     }
 

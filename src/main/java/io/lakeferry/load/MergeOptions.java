@@ -1,9 +1,11 @@
 package io.lakeferry.load;
 
+import io.lakeferry.failure.Failure;
 import io.lakeferry.failure.UsageFailure;
 import io.lakeferry.read.BadFile;
 import io.lakeferry.read.Destination;
 import io.lakeferry.read.FileResult;
+import io.lakeferry.read.Naming;
 import io.lakeferry.table.Column;
 import io.lakeferry.table.ColumnType;
 import io.lakeferry.table.Table;
@@ -13,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.camel.spi.UriParam;
@@ -89,6 +92,39 @@ public final class MergeOptions {
                 && Destination.find(filled, deleteWhen.column()).isEmpty()) {
             throw new BadFile(file + " has no column " + deleteWhen.column() + ", which deleteWhen names.");
         }
+    }
+
+    /** A wrong guess at these columns' types would not fail any row, but let the wrong one win. */
+    void requireSoundTypes(Cargo cargo, @Nullable Table table, Naming naming) {
+        if (cargo.isParquet() || naming.allText()) {
+            return;
+        }
+        List<Column> guessed = cargo.columns().stream()
+                .filter(column -> table == null
+                        || table.column(column.name())
+                                .filter(stored -> stored.type().equals(column.type()))
+                                .isEmpty())
+                .filter(column -> naming.types().keySet().stream()
+                        .noneMatch(
+                                name -> Destination.find(List.of(column), name).isPresent()))
+                .toList();
+        for (String name : keys()) {
+            Destination.find(guessed, name)
+                    .filter(column -> column.type().scale() > 0 || column.type().equals(ColumnType.DOUBLE))
+                    .ifPresent(column -> {
+                        throw new Failure("The key " + column.name() + " reads as " + column.type()
+                                + ", in which 1.1 and 1.10 are one key. Say what it is, as in types=" + column.name()
+                                + ":string.");
+                    });
+        }
+        Optional.ofNullable(orderBy)
+                .flatMap(name -> Destination.find(guessed, name))
+                .filter(column -> column.type().kind() == ColumnType.Kind.STRING)
+                .ifPresent(column -> {
+                    throw new Failure("orderBy names " + column.name()
+                            + ", which reads as text, and so would sort by its letters. If it holds times, set timestampFormat or dateFormat. If that order is right, set types="
+                            + column.name() + ":string.");
+                });
     }
 
     /** For staged columns, among which reading has found every one that the options name. */

@@ -1,6 +1,7 @@
 package io.lakeferry.load;
 
 import io.lakeferry.ledger.HistoryCache;
+import io.lakeferry.ledger.LoadedFile;
 import io.lakeferry.source.Source;
 import io.lakeferry.source.SourceFile;
 import io.lakeferry.table.Column;
@@ -12,6 +13,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -96,8 +99,27 @@ final class SnapshotWork implements SourceWork {
                 || !stampsOf(due).keySet().equals(loaded.stamps().keySet())) {
             return false;
         }
-        Known known = new Known(loaded, holds, count -> run.services().stop().check());
-        return due.stream().allMatch(known::isAsLoaded);
+        return due.stream().allMatch(known(at)::isAsLoaded);
+    }
+
+    /** When one file of a delivery has changed, the others that were written again too belong with it. */
+    private Predicate<SourceFile> deliveredAgain(Position at) {
+        Known known = known(at);
+        Set<String> batches = due.stream()
+                .flatMap(file -> known
+                        .before(file)
+                        .filter(before -> Action.of(before.action()) != Action.SKIP && known.differs(before, file))
+                        .stream())
+                .map(LoadedFile::batchId)
+                .collect(Collectors.toSet());
+        return file -> known.before(file)
+                .filter(before -> batches.contains(before.batchId()))
+                .isPresent();
+    }
+
+    private Known known(Position at) {
+        return new Known(
+                run.loaded(at.tableId()), holds, count -> run.services().stop().check());
     }
 
     /** Another process may have mirrored a later listing while this one waited for the warehouse. */
@@ -114,10 +136,11 @@ final class SnapshotWork implements SourceWork {
 
     /** Empty if a file fails. Each set of columns is read into the table as the sets before it would leave it. */
     private Optional<Draft> read(Position at, List<Shipment> shipments) {
+        Predicate<SourceFile> readsAgain = mirrors ? file -> true : deliveredAgain(at);
         Table table = at.table();
         Map<String, Column> columns = new LinkedHashMap<>();
         for (List<SourceFile> left = due; !left.isEmpty(); ) {
-            BatchStager.Batch batch = new BatchStager(run, at, table, true).stage(left);
+            BatchStager.Batch batch = new BatchStager(run, at, table, true, readsAgain).stage(left);
             shipments.add(batch.shipment());
             if (batch.stopped()) {
                 return Optional.empty();

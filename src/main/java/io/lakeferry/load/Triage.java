@@ -12,6 +12,7 @@ import io.lakeferry.warehouse.Copy;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,6 +33,7 @@ final class Triage {
 
     private final LoadOptions options;
     private final Known known;
+    private final Predicate<SourceFile> readsAgain;
     private final Function<SourceFile, Optional<String>> rowsHash;
     private final @Nullable Consumer<SourceFile> putOff;
     private final Ancestors ancestors;
@@ -39,16 +41,19 @@ final class Triage {
     /**
      * Starts on one batch.
      *
+     * @param readsAgain the files that load whole, whatever they have brought before
      * @param rowsHash reads a file only to digest its rows; empty if they cannot be read
      * @param putOff leaves a file to a later batch; null in a dry run, where no batch ever lands
      */
     Triage(
             LoadOptions options,
             Known known,
+            Predicate<SourceFile> readsAgain,
             Function<SourceFile, Optional<String>> rowsHash,
             @Nullable Consumer<SourceFile> putOff) {
         this.options = options;
         this.known = known;
+        this.readsAgain = readsAgain;
         this.rowsHash = rowsHash;
         this.putOff = putOff;
         this.ancestors = new Ancestors(known.loaded(), known.onBytes());
@@ -106,13 +111,14 @@ final class Triage {
     }
 
     /**
-     * What this address has loaded, as far as that counts. A mirror reads every file. Outside append mode a name that
+     * What this address has loaded, as far as that counts.  Outside append mode a name that
      * returns is read even with the same rows, since others may have replaced those meanwhile.
      */
     private @Nullable LoadedFile before(SourceFile file) {
         return known.before(file)
-                .filter(before -> options.action() != Action.REPLACE)
-                .filter(before -> !before.wasTakenAway() || (options.action() == Action.APPEND && options.onResend != OnResend.APPEND))
+                .filter(before -> !readsAgain.test(file))
+                .filter(before -> !before.wasTakenAway()
+                        || (options.action() == Action.APPEND && options.onResend != OnResend.APPEND))
                 .orElse(null);
     }
 
@@ -157,8 +163,7 @@ final class Triage {
 
     private Optional<Read> goOnFrom(SourceFile file, Ancestors.Found ancestor) {
         LoadedVersion version = ancestor.version();
-        String what = "begins with all the rows of "
-                + (version.address().equals(file.address()) ? "the last file of its name" : version.address());
+        String what = "begins with all the rows of " + nameOf(version, file);
         if (waitsFor(ancestor, file)) {
             return Optional.empty();
         } else if (options.onResend == OnResend.APPEND_NEW && canGoOn(version.records())) {
@@ -172,6 +177,10 @@ final class Triage {
                 + " To load all its rows, set onResend=append." + OR_SKIP);
     }
 
+    private static String nameOf(LoadedVersion other, SourceFile file) {
+        return other.address().equals(file.address()) ? "an earlier file of its name" : other.address();
+    }
+
     /** Whether a file that has been read should load, given that it or another may have brought the same rows. */
     boolean isWanted(SourceFile file, String hashOfRows) {
         LoadedFile before = before(file);
@@ -181,11 +190,13 @@ final class Triage {
         } else if (options.action() != Action.APPEND || mayRepeatOthers(file)) {
             return true;
         }
-        Ancestors.Found twin = ancestors.twin(file, hashOfRows).orElse(null);
+        Ancestors.Found twin = ancestors
+                .twin(before != null && isNewAgain(before) ? History.NO_FILE : file.address(), hashOfRows)
+                .orElse(null);
         if (twin == null) {
             return true;
         }
-        String what = "holds the same rows as " + twin.version().address();
+        String what = "holds the same rows as " + nameOf(twin.version(), file);
         if (isUndecided()) {
             throw undecided(file, what, "");
         } else if (!waitsFor(twin, file)) {

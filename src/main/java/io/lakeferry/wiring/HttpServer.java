@@ -7,6 +7,7 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.impl.TCPServerBase;
 import io.vertx.ext.web.RoutingContext;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.apache.camel.CamelContext;
@@ -47,20 +48,16 @@ final class HttpServer {
         }
         LoggerFactory.getLogger(HttpServer.class).info("Listening on {}:{}", server.getHost(), socket.actualPort());
         long limit = server.getMaxBodySize() == null ? DEFAULT_LIMIT : server.getMaxBodySize();
-        server.getRouter()
-                .route()
-                .method(HttpMethod.POST)
-                .method(HttpMethod.PUT)
-                .method(HttpMethod.PATCH)
-                .order(-1)
-                .handler(request -> limit(request, limit));
+        server.getRouter().route().order(-1).handler(request -> limit(request, limit));
     }
 
     /** Camel ignores its own limit for a route that streams, and stores the whole body before the route starts. */
     private static void limit(RoutingContext context, long limit) {
         HttpServerRequest request = context.request();
         long length = NumberUtils.toLong(request.getHeader(HttpHeaders.CONTENT_LENGTH), -1);
-        if (length < 0 || request.headers().contains(HttpHeaders.TRANSFER_ENCODING)) {
+        boolean uploads =
+                List.of(HttpMethod.POST, HttpMethod.PUT, HttpMethod.PATCH).contains(request.method());
+        if ((uploads && length < 0) || request.headers().contains(HttpHeaders.TRANSFER_ENCODING)) {
             refuse(context, 411, "Send the body with a Content-Length.");
         } else if (length > limit) {
             refuse(context, 413, "The body is larger than the limit of " + limit + " bytes.");

@@ -3,6 +3,7 @@ package io.lakeferry.load;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeferry.source.Source;
+import io.lakeferry.source.Source.Listing;
 import io.lakeferry.source.SourceFile;
 import io.lakeferry.table.TableName;
 import io.lakeferry.testing.Desk;
@@ -81,8 +82,11 @@ class AcknowledgementTest {
         desk.load("in", DELETE).ok("has come again", "Nothing new");
         assertThat(left()).isEmpty();
 
+        desk.write("in/a.csv", "id\n1\n");
+        desk.load("in", DELETE).failed("holds the same rows as an earlier file of its name");
+
         desk.write("in/a.csv", "id\n2\n3\n");
-        desk.load("in", DELETE).failed("begins with all the rows of the last file of its name");
+        desk.load("in", DELETE).failed("begins with all the rows of an earlier file of its name");
         desk.load("in", DELETE, "onResend=append_new").ok("1 row");
         assertThat(desk.ids()).containsExactly("1", "2", "3");
 

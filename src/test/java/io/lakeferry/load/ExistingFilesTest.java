@@ -121,9 +121,7 @@ class ExistingFilesTest {
     }
 
     private void writeRoute(String id, String inbox) {
-        desk.write(
-                "routes/feed.yaml",
-                """
+        desk.write("routes/feed.yaml", """
                 - route:
                     id: %s
                     from:

@@ -73,6 +73,19 @@ class InPlaceIT {
     }
 
     @Test
+    void oneThatCopyPassesOverIsStagedUnderANewName() {
+        put("a.csv", "id\n1\n");
+        desk.load(inbox, ORIGINAL).ok();
+        desk.sql("DELETE FROM lakeferry_history WHERE table_name LIKE '%.$t'");
+        put("a.csv", "id\n2\n");
+
+        desk.withNewLedger().load(inbox, ORIGINAL).ok("1 row");
+
+        assertThat(copiesInPlace()).hasSize(2);
+        assertThat(desk.ids()).containsExactly("1", "2");
+    }
+
+    @Test
     void oneThatTheTableRefusesIsNotDeleted() {
         desk.sql("CREATE TABLE $t (id STRING NOT NULL, v STRING)");
         put("a.csv", "id,v\n,a\n");

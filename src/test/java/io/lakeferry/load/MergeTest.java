@@ -98,6 +98,20 @@ class MergeTest {
     }
 
     @Test
+    void aGuessedTypeUnderWhichTheWrongRowWouldWinIsRefused() {
+        write("in/1.csv", "id,v,ts\n1.1,a,25/01/26 10:00\n1.10,b,02/02/26 10:00\n");
+
+        desk.load("in", MERGE).failed("1.1 and 1.10 are one key", "types=id:string");
+        desk.load("in", "mode=merge", "key=id", "types=id:string", "orderBy=ts")
+                .failed("reads as text", "timestampFormat");
+        assertThat(desk.site().staged()).isEmpty();
+        desk.load("in", "mode=merge", "key=id", "types=id:string,ts:string", "orderBy=ts")
+                .ok();
+
+        assertThat(desk.rows(ROWS)).containsExactly("1.1|a", "1.10|b");
+    }
+
+    @Test
     void randomChangesGiveWhatApplyingThemOneByOneGives() {
         Random random = new Random(4);
         Map<Integer, String> expected = new TreeMap<>();
@@ -148,6 +162,21 @@ class MergeTest {
                     assertThat(desk.site().staged()).isEmpty();
                     assertThat(Blobs.scratchTables(desk)).isEmpty();
                 }));
+    }
+
+    @Test
+    void aColumnThatSomeoneAddsMeanwhileRoundsNothing() {
+        write("in/a.csv", "id,v\n1,a\n");
+        desk.load("in", MERGE).ok();
+        write("in/b.csv", "id,v,x\n1,a,1.5\n");
+
+        Interrupted.load(
+                desk,
+                Map.of("mode", "merge", "key", "id"),
+                "before createIfAbsent 1",
+                () -> desk.sql("ALTER TABLE t ADD COLUMN x BIGINT"));
+
+        assertThat(desk.rows("SELECT x FROM t")).containsExactly("1.5");
     }
 
     @Test

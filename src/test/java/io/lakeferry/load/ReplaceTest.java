@@ -199,6 +199,22 @@ class ReplaceTest {
     }
 
     @Test
+    void theUnchangedPartOfADeliveryThatComesAgainStaysInTheTable() {
+        desk.write("in/b.csv", "id\n2\n");
+        desk.load("in", ON_NEW_DATA).ok();
+        desk.write("in/a.csv", "id\n1\n");
+        desk.write("in/b.csv", "id\n3\n");
+
+        desk.load("in", ON_NEW_DATA).ok("2 files");
+        assertThat(desk.ids()).containsExactly("1", "3");
+
+        desk.write("in/a.csv", "id\n1\n");
+        desk.write("in/c.csv", "id\n4\n");
+        desk.load("in", ON_NEW_DATA).ok("1 file");
+        assertThat(desk.ids()).containsExactly("4");
+    }
+
+    @Test
     void aCorrectionNeedsATableThatNamesItsFiles() {
         desk.sql("CREATE TABLE t (id BIGINT)");
         desk.load("in").ok();

@@ -17,6 +17,8 @@ import org.apache.sshd.sftp.common.SftpException;
 
 /** Turns what a server says about its files into entries. */
 final class Entries {
+    private static final int MOST_EMPTY_PAGES = 1000;
+
     private Entries() {}
 
     /** Returns only once the server has said that the folder holds no more. */
@@ -26,9 +28,14 @@ final class Entries {
         String prefix = folder.isEmpty() || folder.endsWith("/") ? folder : folder + "/";
         Handle handle = connection.openDir(folder.isEmpty() ? "." : folder);
         try {
-            for (List<DirEntry> page = connection.readDir(handle);
-                    page != null && !page.isEmpty();
-                    page = connection.readDir(handle)) {
+            int emptyPages = 0;
+            // Only the server's EOF ends a listing: one that hides files may send a page with none.
+            for (List<DirEntry> page = connection.readDir(handle); page != null; page = connection.readDir(handle)) {
+                emptyPages = page.isEmpty() ? emptyPages + 1 : 0;
+                if (emptyPages > MOST_EMPTY_PAGES) {
+                    throw new SftpException(
+                            SftpConstants.SSH_FX_BAD_MESSAGE, "empty pages without end as a folder's listing");
+                }
                 for (DirEntry listed : page) {
                     // A name with a slash would lead out of the folder.
                     String name = listed.getFilename();
