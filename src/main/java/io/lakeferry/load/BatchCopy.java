@@ -13,6 +13,7 @@ import io.lakeferry.warehouse.Warehouse.Evidence;
 import io.lakeferry.warehouse.WarehouseFailure;
 import io.lakeferry.warehouse.WarehouseFailure.Kind;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -89,7 +90,7 @@ record BatchCopy(LoadServices services, History history, Position at, Manifest m
         List<Column> columns = manifest.draft().columns();
         return services.warehouse()
                 .describe(manifest.table())
-                .filter(table -> TableFit.of(columns, table, List.of()).losses().isEmpty()
+                .filter(table -> TableFit.of(columns, table, Map.of()).losses().isEmpty()
                         && ColumnChange.toTake(table, columns).isEmpty())
                 .isPresent();
     }
