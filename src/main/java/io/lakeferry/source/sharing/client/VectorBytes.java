@@ -26,9 +26,10 @@ final class VectorBytes {
             throw damaged(name);
         }
         for (int start = 0; start < text.length(); start += GROUP) {
-            bytes.putInt(text.substring(start, start + GROUP)
-                    .chars()
-                    .reduce(0, (sum, digit) -> sum * Z85.length() + Z85.indexOf(digit)));
+            // Writers in Rust mark each byte that the last group lacks by a #, with which no whole group can start.
+            String digits = StringUtils.stripStart(text.substring(start, start + GROUP), "#");
+            int value = digits.chars().reduce(0, (sum, digit) -> sum * Z85.length() + Z85.indexOf(digit));
+            bytes.putInt(value << (Byte.SIZE * (GROUP - digits.length())));
         }
         return Arrays.copyOf(bytes.array(), vector.sizeInBytes());
     }
