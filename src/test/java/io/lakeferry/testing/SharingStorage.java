@@ -52,7 +52,7 @@ public final class SharingStorage {
 
     /** Every URL given out so far gets 403, sooner than it said. */
     public void expireUrls() {
-        grants.replaceAll((url, grant) -> new Grant(grant.file(), 0));
+        grants.replaceAll((signature, grant) -> new Grant(grant.file(), 0));
     }
 
     public void failDownloads(int times, int status) {
@@ -74,11 +74,15 @@ public final class SharingStorage {
     }
 
     String sign(Path file, long expiry) {
-        String url = "/files/%s?expires=%d&sig=%s%s%%2B%%2F%%3D"
+        // A client that encodes the URL again, or decodes it, breaks this signature.
+        String signature = SIGNATURE + UUID.randomUUID() + "+/=";
+        grants.put(signature, new Grant(file, expiry));
+        return "%s/files/%s?expires=%d&sig=%s"
                 .formatted(
-                        URLEncoder.encode(file.getFileName().toString(), UTF_8), expiry, SIGNATURE, UUID.randomUUID());
-        grants.put(url, new Grant(file, expiry));
-        return address() + url;
+                        address(),
+                        URLEncoder.encode(file.getFileName().toString(), UTF_8),
+                        expiry,
+                        URLEncoder.encode(signature, UTF_8));
     }
 
     void close() {
@@ -99,7 +103,8 @@ public final class SharingStorage {
     }
 
     private Path granted(HttpExchange exchange) {
-        Grant grant = grants.get(exchange.getRequestURI().toString());
+        Grant grant = grants.get(
+                LoopbackHttp.fields(exchange.getRequestURI().getRawQuery()).getOrDefault("sig", ""));
         Integer failure = failures.poll();
         if (failure != null) {
             throw new SharingRefusal(failure, "Injected", "The test ordered this failure");

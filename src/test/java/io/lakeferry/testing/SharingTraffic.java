@@ -66,6 +66,12 @@ public final class SharingTraffic {
         return downloads().stream().mapToLong(Request::bytes).sum();
     }
 
+    /** Whether all of a table's files were asked for, and not only its changes. */
+    public boolean askedForSnapshot() {
+        return calls().stream()
+                .anyMatch(call -> call.call().equals("query") && !call.body().contains("startingVersion"));
+    }
+
     public void clear() {
         log.clear();
     }
