@@ -109,7 +109,9 @@ public final class Loader {
                 return listing;
             } catch (Failure failure) {
                 // A mistyped path is told to whoever typed it, and is nothing to retry.
-                throw load.isByHand() ? failure : logged(this::begin, Totals.NONE, failure);
+                throw load.isByHand() && !(load.source() instanceof OneTable && runs.hasRun(ledger, load.id()))
+                        ? failure
+                        : logged(this::begin, Totals.NONE, failure);
             }
         }
 

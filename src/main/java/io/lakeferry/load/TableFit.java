@@ -40,7 +40,7 @@ record TableFit(List<Column> columns, List<String> losses) {
                 columns.add(new Column(existing.name(), existing.type()));
             } else {
                 columns.add(new Column(existing.name(), type));
-                if (!Widening.allows(existing.type(), type) && !mayBeCutShort(existing.type(), column, earlier)) {
+                if (!Widening.follows(existing.type(), type) && !mayBeCutShort(existing.type(), column, earlier)) {
                     losses.add("column " + column.name() + " is " + type + " where the table has " + existing.type());
                 }
             }
@@ -64,7 +64,7 @@ record TableFit(List<Column> columns, List<String> losses) {
 
     private static boolean holds(ColumnType stored, ColumnType type) {
         return stored.equals(type)
-                || Widening.allows(type, stored)
+                || Widening.follows(type, stored)
                 || (stored.kind() == ColumnType.Kind.STRING && type.kind() == ColumnType.Kind.STRING);
     }
 }

@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
@@ -94,7 +95,8 @@ final class TableStager {
             Tables.requireNoGreatLoss(warehouse, at, rows, run.options());
             return new Staged(
                     draft(Action.MIRROR, changes, rows, count.rows(), new Transfer.Recount()),
-                    Words.count(count.added(), "row") + " added, " + count.removed() + " removed");
+                    String.format(
+                            Locale.ROOT, "%s added, %,d removed", Words.count(count.added(), "row"), count.removed()));
         });
     }
 
@@ -129,8 +131,10 @@ final class TableStager {
     private Delivered net(LoadedFile before, @Nullable TableName against, String sourceName) {
         Table changes = new Table(scratch.name().sibling(scratch.name().table() + "_changes"), "", scratch.columns());
         try {
-            Delivered delivered =
-                    deliver(folder -> source.table().changesSince(before.stamp(), folder), changes, sourceName);
+            Delivered delivered = deliver(
+                    folder -> source.table().changesSince(before.stamp(), folder, against != null),
+                    changes,
+                    sourceName);
             if (!services.dryRun()) {
                 services.warehouse().createTable(scratch.name(), scratch.columns(), null);
                 if (delivered.count().rows() > 0) {

@@ -13,6 +13,7 @@ import io.lakeferry.table.TableName;
 import io.lakeferry.warehouse.WarehouseFailure;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -95,7 +96,7 @@ final class TableWork implements SourceWork {
         Supplier<TableStager> stager = () -> new TableStager(run, at, source, columns);
         TableStager.Staged staged = switch (action) {
             case APPEND -> append(stager.get(), before);
-            case MIRROR -> mirror(at, stager, before);
+            case MIRROR -> mirror(at, columns, stager, before);
             default -> stager.get().snapshot(action);
         };
         summary = staged.summary();
@@ -161,7 +162,8 @@ final class TableWork implements SourceWork {
         return Optional.of(fit.columns());
     }
 
-    private TableStager.Staged mirror(Position at, Supplier<TableStager> stager, @Nullable LoadedFile before) {
+    private TableStager.Staged mirror(
+            Position at, List<Column> columns, Supplier<TableStager> stager, @Nullable LoadedFile before) {
         if (before != null && source.table().state().isVersioned()) {
             try {
                 if (!isMirror(before)) {
@@ -170,6 +172,9 @@ final class TableWork implements SourceWork {
                     throw new Gap("A later batch was given up, and may have landed.");
                 } else if (!before.rowsHash().equals(source.stamp())) {
                     throw new Gap("Its columns have changed.");
+                } else if (!ColumnChange.toTake(Objects.requireNonNull(at.table()), columns)
+                        .isEmpty()) {
+                    throw new Gap("The target has lost a column.");
                 }
                 return stager.get().changes(before);
             } catch (Gap gap) {
@@ -188,7 +193,7 @@ final class TableWork implements SourceWork {
         } catch (Gap gap) {
             throw new Failure(
                     "Cannot tell which rows of " + source.address() + " are new. " + gap.getMessage()
-                            + " Nothing was loaded. To keep a copy of it as it is now, load it into another table without mode.");
+                            + " Nothing was loaded. To go on, run reset, after which all its rows are appended once more. Or mirror it into another table, without mode.");
         }
     }
 

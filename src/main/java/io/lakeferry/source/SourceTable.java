@@ -27,8 +27,9 @@ public interface SourceTable {
     Delivery snapshot(Path folder);
 
     /**
-     * The rows that were added and removed after the checkpoint, up to {@link #state}, whose columns are those of the
-     * checkpoint. Throws {@link Gap}, here or from the delivery, if the source cannot give them all.
+     * The rows that were added and removed after the checkpoint, up to {@link #state}, in its columns. Throws {@link Gap}, here or from the delivery, if the source cannot give them all.
+     *
+     * @param orSnapshot whether a snapshot would do, so that changes which are far larger count as a gap
      */
-    Delivery changesSince(String checkpoint, Path folder);
+    Delivery changesSince(String checkpoint, Path folder, boolean orSnapshot);
 }

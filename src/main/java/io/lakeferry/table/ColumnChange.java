@@ -17,7 +17,7 @@ public record ColumnChange(Column column, @Nullable ColumnType before) {
             Column existing = table.column(column.name()).orElse(null);
             if (existing == null) {
                 changes.add(new ColumnChange(column, null));
-            } else if (Widening.allows(existing.type(), column.type())) {
+            } else if (Widening.follows(existing.type(), column.type())) {
                 changes.add(new ColumnChange(column, existing.type()));
             }
         }

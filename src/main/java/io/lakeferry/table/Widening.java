@@ -22,6 +22,12 @@ public final class Widening {
                 || (from.kind() == Kind.DATE && to.kind() == Kind.TIMESTAMP_NTZ);
     }
 
+    /** Delta also lets a source's table take small integers to DOUBLE. No value in a file is a reason to. */
+    public static boolean follows(ColumnType from, ColumnType to) {
+        return allows(from, to)
+                || (to.kind() == Kind.DOUBLE && INTEGERS.contains(from.kind()) && from.kind() != Kind.BIGINT);
+    }
+
     /** The digits before the point that Delta wants room for when the type becomes a DECIMAL; -1 if it cannot. */
     public static int wholeDigits(ColumnType type) {
         return switch (type.kind()) {

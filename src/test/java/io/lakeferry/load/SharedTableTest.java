@@ -226,6 +226,45 @@ class SharedTableTest {
     }
 
     @Test
+    void aViewReloadsThoughItsVersionStays() {
+        served.asView();
+        desk.load(SOURCE).ok();
+        change("VALUES (3, 'c')");
+
+        desk.load(SOURCE).ok("as for a view");
+
+        assertThat(rows("t")).containsExactly("3|c");
+    }
+
+    @Test
+    void twoRoutesReadOneTableAndAColumnThatATargetLostComesBack() throws IOException {
+        writeRoute(SOURCE, "t");
+        Path route = desk.directory().resolve("routes/feed.yaml");
+        desk.write(
+                "routes/other.yaml",
+                Files.readString(route).replace("id: feed", "id: other").replace("lakeferry:t", "lakeferry:u"));
+        desk.run("run", "--once").ok();
+        desk.sql("ALTER TABLE t DROP COLUMN v");
+        change("VALUES (3, 'c')");
+
+        desk.run("run", "--once").ok("The target has lost a column");
+
+        assertThat(rows("t")).isEqualTo(rows("u")).containsExactly("3|c");
+    }
+
+    @Test
+    void anIntegerFollowsItsSourceToDoubleAndStatusShowsALaterFailure() {
+        desk.load(SOURCE).ok();
+        orders.require("typeWidening").changeSchema("id double, v string");
+        desk.load(SOURCE).ok("id widened from INT to DOUBLE");
+
+        orders.require("variantShredding");
+        desk.load(SOURCE).failed();
+
+        assertThat(desk.run("status").text()).containsIgnoringCase("variantShredding");
+    }
+
+    @Test
     void aDryRunCountsAndChangesNothing() {
         desk.load(SOURCE).ok();
         change("VALUES (3, 'c')");

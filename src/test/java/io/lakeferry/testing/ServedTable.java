@@ -12,6 +12,8 @@ public final class ServedTable {
     private volatile long firstShared;
     private volatile long lastShown = Long.MAX_VALUE;
 
+    private volatile boolean isView;
+
     ServedTable(String share, String schema, String name, Path folder) {
         this.share = share;
         this.schema = schema;
@@ -27,6 +29,16 @@ public final class ServedTable {
     public ServedTable historyFrom(long version) {
         firstShared = version;
         return this;
+    }
+
+    /** Its version cannot be asked for, and other answers name the same one whatever changes. */
+    public ServedTable asView() {
+        isView = true;
+        return this;
+    }
+
+    boolean isView() {
+        return isView;
     }
 
     /** As if later commits had not happened yet. */

@@ -260,6 +260,9 @@ public final class SharingServer implements AutoCloseable {
             throw SharingRefusal.missing("The table " + name);
         }
         if (call.equals("GET T/version") || call.equals("HEAD T")) {
+            if (table.isView()) {
+                throw SharingRefusal.invalid("DS_UNSUPPORTED_TABLE_TYPE: a view has no version");
+            }
             headers.set("Delta-Table-Version", Long.toString(table.version()));
             return "";
         }
@@ -276,7 +279,7 @@ public final class SharingServer implements AutoCloseable {
             default -> throw SharingRefusal.missing(call);
         };
         headers.set("Content-Type", "application/x-ndjson; charset=utf-8");
-        headers.set("Delta-Table-Version", Long.toString(answer.version()));
+        headers.set("Delta-Table-Version", Long.toString(table.isView() ? 0 : answer.version()));
         if (!answer.capabilities().isEmpty()) {
             headers.set("delta-sharing-capabilities", answer.capabilities());
         }

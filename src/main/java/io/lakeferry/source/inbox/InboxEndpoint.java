@@ -17,6 +17,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.apache.camel.Category;
 import org.apache.camel.Component;
 import org.apache.camel.Consumer;
+import org.apache.camel.MultipleConsumersSupport;
 import org.apache.camel.Processor;
 import org.apache.camel.Producer;
 import org.apache.camel.spi.Registry;
@@ -29,7 +30,7 @@ import org.slf4j.LoggerFactory;
 
 /** New files in a folder, on SFTP or in Blob storage. It holds what must outlast a poll. */
 @UriEndpoint(scheme = "inbox", title = "Inbox", syntax = "inbox:path", consumerOnly = true, category = Category.FILE)
-public final class InboxEndpoint extends DefaultEndpoint implements SourceEndpoint {
+public final class InboxEndpoint extends DefaultEndpoint implements SourceEndpoint, MultipleConsumersSupport {
     private static final Logger LOG = LoggerFactory.getLogger(InboxEndpoint.class);
 
     @UriPath(name = "path", description = "A file, folder, prefix or glob: local, or in an sftp:// or abfss:// URL.")
@@ -136,6 +137,12 @@ public final class InboxEndpoint extends DefaultEndpoint implements SourceEndpoi
         Consumer consumer = new SourceConsumer(this, processor, options.schedule);
         configureConsumer(consumer);
         return consumer;
+    }
+
+    /** Two routes may read the same files, unless the first would take them from the second. */
+    @Override
+    public boolean isMultipleConsumersSupported() {
+        return keepsFiles();
     }
 
     @Override

@@ -10,6 +10,7 @@ import io.lakeferry.source.SourceEndpoint;
 import org.apache.camel.Category;
 import org.apache.camel.Component;
 import org.apache.camel.Consumer;
+import org.apache.camel.MultipleConsumersSupport;
 import org.apache.camel.Processor;
 import org.apache.camel.Producer;
 import org.apache.camel.spi.Registry;
@@ -25,7 +26,7 @@ import org.apache.camel.support.DefaultEndpoint;
         syntax = "delta-sharing:name",
         consumerOnly = true,
         category = Category.BIGDATA)
-public final class SharingEndpoint extends DefaultEndpoint implements SourceEndpoint {
+public final class SharingEndpoint extends DefaultEndpoint implements SourceEndpoint, MultipleConsumersSupport {
     @UriPath(name = "name", description = "share[.schema[.table]]")
     private final Scope scope;
 
@@ -61,6 +62,11 @@ public final class SharingEndpoint extends DefaultEndpoint implements SourceEndp
         Consumer consumer = new SourceConsumer(this, processor, options.schedule);
         configureConsumer(consumer);
         return consumer;
+    }
+
+    @Override
+    public boolean isMultipleConsumersSupported() {
+        return true;
     }
 
     @Override

@@ -87,6 +87,19 @@ public final class HttpSharingClient implements SharingClient {
     }
 
     @Override
+    public boolean isView(TableRef table) {
+        try {
+            return server.call(
+                    "read the version of " + table,
+                    Server.request(server.url(table, "version"), null, false),
+                    true,
+                    response -> false);
+        } catch (NoHistory refused) {
+            return String.valueOf(refused.getMessage()).contains("UNSUPPORTED_TABLE_TYPE");
+        }
+    }
+
+    @Override
     public FileListing snapshot(TableRef table) {
         Answer first = ask(snapshot(table, body().put("includeRefreshToken", true)), true);
         return new SignedFiles(table, first, last -> signAgain(table, first.metadata(), last), storage, clock);

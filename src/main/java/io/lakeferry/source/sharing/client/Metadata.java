@@ -8,8 +8,7 @@ import java.util.Set;
  * A table's protocol and metadata at one version.
  *
  * @param id changes when the table is created anew
- * @param isVersioned false if the server named no version, and {@code version} is then 0. The protocol has no other
- *     sign of a view.
+ * @param isVersioned false if the server named no version, and {@code version} is then 0.
  * @param partitionColumns logical names
  * @param readerFeatures as the table spells them
  */

@@ -13,6 +13,9 @@ public interface SharingClient {
     /** The table as it is now, in one request. */
     Metadata metadata(TableRef table);
 
+    /** Whether the server refuses to name its version because of its kind, as Databricks does for a view. */
+    boolean isView(TableRef table);
+
     /** The files of the latest version. */
     FileListing snapshot(TableRef table);
 

@@ -53,7 +53,7 @@ record Changes(SharingClient client, TableRef table, Metadata now, DeltaSchema s
         }
     }
 
-    List<FileChange> in(FileListing listing) {
+    List<FileChange> in(FileListing listing, boolean orSnapshot) {
         Stream.concat(Stream.of(listing.metadata()), listing.laterMetadata().stream())
                 .forEach(this::requireReadable);
         List<FileChange> changes = FileChange.ofVersions(listing.files());
@@ -66,7 +66,7 @@ record Changes(SharingClient client, TableRef table, Metadata now, DeltaSchema s
             throw new Gap("The table's history does not say which partition a removed file was in.");
         }
         // New files alone are never more than a reload.
-        if (bytes(files.stream().filter(file -> file.kind() != Kind.ADD)) > SMALL_BYTES) {
+        if (orSnapshot && bytes(files.stream().filter(file -> file.kind() != Kind.ADD)) > SMALL_BYTES) {
             try (FileListing whole = client.snapshot(table)) {
                 if (bytes(files.stream()) > CLEARLY_MORE * bytes(whole.files().stream())) {
                     throw new Gap("The changes since the last load are larger than the whole table.");

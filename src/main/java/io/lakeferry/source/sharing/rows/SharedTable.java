@@ -4,6 +4,7 @@ import io.lakeferry.failure.StopSignal;
 import io.lakeferry.source.Delivery;
 import io.lakeferry.source.SourceFile;
 import io.lakeferry.source.SourceTable;
+import io.lakeferry.source.SourceTable.State;
 import io.lakeferry.source.sharing.client.FileAction;
 import io.lakeferry.source.sharing.client.FileListing;
 import io.lakeferry.source.sharing.client.Metadata;
@@ -69,10 +70,14 @@ public final class SharedTable implements SourceTable {
 
     @Override
     public Delivery snapshot(Path folder) {
+        // With this checkpoint no later run takes a view for unchanged, and an idle table still costs one request.
+        boolean isView = client.isView(table);
         return keeping(client.snapshot(table), listing -> {
             DeltaSchema schema = schema(listing.metadata());
             return new SharedRows(
-                    state(listing.metadata(), schema),
+                    isView
+                            ? new State(Checkpoint.UNVERSIONED, false, schema.columns())
+                            : state(listing.metadata(), schema),
                     listing,
                     fetch(listing, schema, FileChange.ofSnapshot(listing.files()), folder),
                     false);
@@ -80,7 +85,7 @@ public final class SharedTable implements SourceTable {
     }
 
     @Override
-    public Delivery changesSince(String checkpoint, Path folder) {
+    public Delivery changesSince(String checkpoint, Path folder, boolean orSnapshot) {
         DeltaSchema schema = schema(metadata());
         Changes changes = new Changes(client, table, metadata(), schema);
         long start = changes.start(checkpoint);
@@ -89,7 +94,10 @@ public final class SharedTable implements SourceTable {
                 : keeping(
                         changes.after(start),
                         listing -> new SharedRows(
-                                state(), listing, fetch(listing, schema, changes.in(listing), folder), true));
+                                state(),
+                                listing,
+                                fetch(listing, schema, changes.in(listing, orSnapshot), folder),
+                                true));
     }
 
     /**

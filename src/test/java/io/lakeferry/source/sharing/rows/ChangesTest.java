@@ -47,7 +47,7 @@ class ChangesTest {
 
     private Received changesUpTo(long version) {
         provider.version = version;
-        return Received.of(provider.table().changesSince(checkpoint, folder));
+        return Received.of(provider.table().changesSince(checkpoint, folder, true));
     }
 
     private void assertGap(long version, String why) {
@@ -59,7 +59,8 @@ class ChangesTest {
         SharedTable table = provider.table();
 
         assertThat(table.state().checkpoint()).isEqualTo(checkpoint);
-        assertThat(Received.of(table.changesSince(checkpoint, folder)).parts()).isEmpty();
+        assertThat(Received.of(table.changesSince(checkpoint, folder, true)).parts())
+                .isEmpty();
         assertThat(provider.calls).containsExactly("metadata");
         assertThat(table.address()).isEqualTo("delta-sharing:share.schema.table");
     }

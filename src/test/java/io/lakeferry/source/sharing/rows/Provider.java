@@ -124,6 +124,11 @@ final class Provider implements SharingClient {
     }
 
     @Override
+    public boolean isView(TableRef table) {
+        return false;
+    }
+
+    @Override
     public FileListing snapshot(TableRef table) {
         calls.add("snapshot");
         return new Listing(this, now(), List.of(), List.copyOf(live));

@@ -103,7 +103,7 @@ class PublicTablesTest {
     }
 
     private List<String> after(Received before) {
-        Received changes = Received.of(table().changesSince(before.state().checkpoint(), folder));
+        Received changes = Received.of(table().changesSince(before.state().checkpoint(), folder, true));
         List<String> rows = new ArrayList<>(before.added());
         rows.addAll(changes.added());
         changes.removed().forEach(row -> assertThat(rows.remove(row)).as(row).isTrue());
