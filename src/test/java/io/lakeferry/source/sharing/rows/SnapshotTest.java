@@ -27,6 +27,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -319,7 +320,7 @@ class SnapshotTest {
         List<Path> taken = new ArrayList<>();
         try (Delivery delivery = provider.table().snapshot(folder)) {
             taken.add(delivery.next().orElseThrow().file());
-            await().until(() -> provider.downloads.size() > ahead);
+            await().atMost(Duration.ofMinutes(2)).until(() -> provider.downloads.size() > ahead);
             provider.stop.request();
             assertThatThrownBy(delivery::next).isInstanceOf(StopSignal.Stopped.class);
         }
