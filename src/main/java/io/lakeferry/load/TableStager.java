@@ -84,9 +84,9 @@ final class TableStager {
                     at.name() + " has " + Words.count(held, "row") + " where " + before.records() + " were mirrored.");
         }
         return orDrop(() -> {
-            Delivered changes = net(before, at.name(), source.address());
+            Delivered changes = net(before, true);
             DeliveryCopy.Count count = changes.count();
-            if (count.rows() > 0
+            if (count.removed() > 0
                     && !services.dryRun()
                     && warehouse.hasRows(scratch.name(), Transfer.ROW.name() + " < 0")) {
                 throw new Gap(at.name() + " lacks rows that the source has removed, so something else has changed it.");
@@ -94,7 +94,14 @@ final class TableStager {
             long rows = held + count.added() - count.removed();
             Tables.requireNoGreatLoss(warehouse, at, rows, run.options());
             return new Staged(
-                    draft(Action.MIRROR, changes, rows, count.rows(), new Transfer.Recount()),
+                    draft(
+                            Action.MIRROR,
+                            changes,
+                            rows,
+                            count.rows(),
+                            isRecounted(count)
+                                    ? new Transfer.Recount()
+                                    : new Transfer.OverwriteFiles(List.of(nameAfter(before)))),
                     String.format(
                             Locale.ROOT, "%s added, %,d removed", Words.count(count.added(), "row"), count.removed()));
         });
@@ -107,10 +114,9 @@ final class TableStager {
                     + at.name() + ". Add it to the table or, if the source has one of its own, leave out mode.");
         }
         // An earlier attempt from the same checkpoint may have landed. This one takes the place of its rows.
-        String name = source.address() + (before == null ? sinceReset() : " after " + before.stamp());
+        String name = before == null ? source.address() + sinceReset() : nameAfter(before);
         return orDrop(() -> {
-            Delivered gained =
-                    before == null ? deliver(source.table()::snapshot, scratch, name) : net(before, null, name);
+            Delivered gained = before == null ? deliver(source.table()::snapshot, scratch, name) : net(before, false);
             long rows = before == null || services.dryRun()
                     ? gained.count().added()
                     : services.warehouse().count(scratch.name());
@@ -128,16 +134,25 @@ final class TableStager {
                 .orElse("");
     }
 
-    private Delivered net(LoadedFile before, @Nullable TableName against, String sourceName) {
+    /** What {@code _source_file} says of the rows that follow this checkpoint. */
+    private String nameAfter(LoadedFile before) {
+        return source.address() + " after " + before.stamp();
+    }
+
+    /** Rows that are only added need no look at the target's, if their {@code _source_file} can tell them from those. */
+    private boolean isRecounted(DeliveryCopy.Count count) {
+        return count.removed() > 0 || count.added() == 0 || !lineage.contains(Lineage.SOURCE_FILE);
+    }
+
+    private Delivered net(LoadedFile before, boolean mirrors) {
         Table changes = new Table(scratch.name().sibling(scratch.name().table() + "_changes"), "", scratch.columns());
         try {
             Delivered delivered = deliver(
-                    folder -> source.table().changesSince(before.stamp(), folder, against != null),
-                    changes,
-                    sourceName);
+                    folder -> source.table().changesSince(before.stamp(), folder, mirrors), changes, nameAfter(before));
             if (!services.dryRun()) {
                 services.warehouse().createTable(scratch.name(), scratch.columns(), null);
                 if (delivered.count().rows() > 0) {
+                    TableName against = mirrors && isRecounted(delivered.count()) ? at.name() : null;
                     services.warehouse().net(new Netting(changes.name(), scratch.name(), columns, lineage, against));
                 }
                 // Before sealing, so that no statement which runs late can count against a table that has changed.

@@ -226,6 +226,18 @@ class SharedTableTest {
     }
 
     @Test
+    void rowsThatAreOnlyAddedLeaveTheirEqualsAloneAndArriveOnce() {
+        desk.load(SOURCE).ok();
+        orders.append("VALUES (1, 'a'), (1, 'a')");
+        Interrupted.load(desk, SOURCE, Map.of(), "after transfer 1", Interrupted.CRASH);
+
+        desk.load(SOURCE).ok("Finishing batch 2");
+
+        assertThat(desk.rows("SELECT count(*) FROM t WHERE id = 1 GROUP BY _batch_id"))
+                .containsExactly("2", "2");
+    }
+
+    @Test
     void aViewReloadsThoughItsVersionStays() {
         served.asView();
         desk.load(SOURCE).ok();
