@@ -186,7 +186,12 @@ public final class LoadOptions {
         return Action.valueOf(mode.name());
     }
 
-    boolean hasMode() {
+    /** Whoever asks for a merge expects other rows to stay. */
+    boolean letsTablesOverwrite() {
+        return hasMode() && mode != Mode.MERGE;
+    }
+
+    private boolean hasMode() {
         return given.contains("mode");
     }
 

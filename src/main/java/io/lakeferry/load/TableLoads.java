@@ -51,7 +51,7 @@ record TableLoads(LoadServices services, Load load, TablesSource source, Functio
             reports.addAll(loadEach(tables));
             reports.addAll(withdrawn(tables));
         } else {
-            reports.addAll(loadInto(list().get(0), load.target(), load.options().hasMode()));
+            reports.addAll(loadInto(list().get(0), load.target(), load.options().letsTablesOverwrite()));
         }
         return new LoadReport(
                 load.id(),

@@ -1,6 +1,7 @@
 package io.lakeferry.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.lakeferry.testing.DeltaFolder;
 import io.lakeferry.testing.Desk;
@@ -9,8 +10,10 @@ import io.lakeferry.testing.SharingServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -130,6 +133,7 @@ class SharedTableTest {
     void overwritesAnotherOwnersRowsOnlyUnderAnExplicitMode() {
         desk.sql("CREATE TABLE t AS SELECT 7::BIGINT AS id, 'mine' AS v");
         desk.load(SOURCE).failed("holds rows that did not come from", "mode=replace");
+        desk.load(SOURCE, "mode=merge", "key=id").failed("mode=replace");
         assertThat(rows("t")).containsExactly("7|mine");
 
         desk.load(SOURCE, "mode=replace").ok();
@@ -312,7 +316,15 @@ class SharedTableTest {
                 .forEach(i ->
                         server.share("s.d.t" + i, table(Integer.toString(i)).path()));
 
-        desk.run("load", "delta-sharing:s.d?profile=config.share", "--table", "main.*")
+        CountDownLatch twoAtOnce = new CountDownLatch(2);
+        server.traffic().beforeEach(request -> {
+            if (request.call().equals("metadata")) {
+                twoAtOnce.countDown();
+                await().atMost(Duration.ofMinutes(1)).until(() -> twoAtOnce.getCount() == 0);
+            }
+        });
+
+        desk.run("load", "delta-sharing:s.d?profile=config.share&retries=0", "--table", "main.*")
                 .ok();
 
         assertThat(desk.rows("SELECT count(DISTINCT table_name), sum(rows_loaded) FROM lakeferry_history"))
