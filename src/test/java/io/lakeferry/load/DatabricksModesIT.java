@@ -28,9 +28,9 @@ class DatabricksModesIT extends ModesContract {
         desk.load("in", "timeColumn=Day").ok();
         other.load("in").ok();
 
-        assertThat(desk.run("sql", "--json", "DESCRIBE DETAIL " + desk.table()).out())
+        assertThat(desk.run("sql", "--json", "DESC DETAIL " + desk.table()).out())
                 .containsPattern("clusteringColumns\\W+day");
-        assertThat(desk.run("sql", "--json", "DESCRIBE DETAIL " + other.table()).out())
+        assertThat(desk.run("sql", "--json", "DESC DETAIL " + other.table()).out())
                 .containsPattern("clusteringColumns\\W+_loaded_at");
     }
 

@@ -15,7 +15,6 @@ import org.apache.spark.sql.delta.actions.AddFile;
 import org.apache.spark.sql.delta.actions.Metadata;
 import org.apache.spark.sql.delta.files.TahoeBatchFileIndex;
 import org.apache.spark.sql.delta.files.TahoeLogFileIndex;
-import org.apache.spark.sql.delta.skipping.clustering.ClusteringColumnInfo;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.types.StructType;
@@ -67,7 +66,8 @@ final class Shortcuts {
                 Instant.ofEpochMilli((Long) metadata.createdTime().get()),
                 Instant.ofEpochMilli(snapshot.timestamp()),
                 metadata.partitionColumns(),
-                ClusteringColumnInfo.extractLogicalNames(snapshot),
+                // Unknown here: finding the clustering columns would replay the log. DESC DETAIL takes no shortcut.
+                null,
                 checksum.numFiles(),
                 checksum.tableSizeBytes(),
                 metadata.configuration(),
