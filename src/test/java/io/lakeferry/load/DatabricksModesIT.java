@@ -28,10 +28,18 @@ class DatabricksModesIT extends ModesContract {
         desk.load("in", "timeColumn=Day").ok();
         other.load("in").ok();
 
-        assertThat(desk.run("sql", "--json", "DESC DETAIL " + desk.table()).out())
-                .containsPattern("clusteringColumns\\W+day");
-        assertThat(desk.run("sql", "--json", "DESC DETAIL " + other.table()).out())
-                .containsPattern("clusteringColumns\\W+_loaded_at");
+        assertThat(detailFromDelta(desk)).containsPattern("clusteringColumns\\W+day");
+        assertThat(detailFromDelta(other)).containsPattern("clusteringColumns\\W+_loaded_at");
+    }
+
+    /** By its path, since the stand-in's own answer for a name leaves the clustering out. */
+    private static String detailFromDelta(Desk of) {
+        String location = Desk.json(detail(of, of.table())).get("location").asText();
+        return detail(of, "delta.`" + location + "`");
+    }
+
+    private static String detail(Desk at, String table) {
+        return at.run("sql", "--json", "DESCRIBE DETAIL " + table).ok().out();
     }
 
     @Test

@@ -66,7 +66,7 @@ final class Shortcuts {
                 Instant.ofEpochMilli((Long) metadata.createdTime().get()),
                 Instant.ofEpochMilli(snapshot.timestamp()),
                 metadata.partitionColumns(),
-                // Unknown here: finding the clustering columns would replay the log. DESC DETAIL takes no shortcut.
+                // Unknown here: finding the clustering columns would replay the log. A path takes no shortcut.
                 null,
                 checksum.numFiles(),
                 checksum.tableSizeBytes(),
