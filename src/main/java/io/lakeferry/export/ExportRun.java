@@ -17,12 +17,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.function.IOFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -167,23 +164,11 @@ final class ExportRun {
         try {
             return work.apply(Files.createDirectories(folder));
         } catch (IOException unwritable) {
-            throw new Failure(
-                    "Cannot write to " + services.spool() + ": " + Causes.explain(unwritable)
-                            + ". Free some space there and run again. Nothing is lost.",
-                    unwritable);
+            throw services.cannotWrite(unwritable);
         } finally {
-            FileUtils.deleteQuietly(folder.toFile());
-            sweepSpool();
+            // A process that only exports has no load to clear away what a killed run left.
+            services.sweepSpool(folder.getFileName().toString()::equals);
         }
-    }
-
-    /** A process that only exports has no load to clear away what a killed run left. */
-    private void sweepSpool() {
-        Instant stale = Instant.now().minus(Duration.ofDays(1));
-        Stream.ofNullable(services.spool().toFile().listFiles())
-                .flatMap(Arrays::stream)
-                .filter(file -> file.lastModified() < stale.toEpochMilli())
-                .forEach(FileUtils::deleteQuietly);
     }
 
     boolean isGoingOn(String otherRun) {

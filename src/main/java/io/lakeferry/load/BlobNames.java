@@ -44,6 +44,10 @@ record BlobNames(TableName table, String historyId) {
         return start(batch) + MANIFEST;
     }
 
+    static boolean isManifest(String name) {
+        return name.endsWith(MANIFEST);
+    }
+
     /** Whether the name is that of any table's manifest for this batch. */
     static boolean isManifest(long batch, String name) {
         return name.endsWith("-" + number(batch) + MANIFEST);

@@ -3,14 +3,8 @@ package io.lakeferry.load;
 import io.lakeferry.failure.Causes;
 import io.lakeferry.failure.Failure;
 import io.lakeferry.table.TableName;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
-import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,6 +16,7 @@ final class Cleanup {
     private final History history;
     private long scratchGoneUpTo;
     private boolean metScratch;
+    private @Nullable Manifest last;
     private long doneUpTo;
     private long failedAt;
 
@@ -33,6 +28,7 @@ final class Cleanup {
     /** Hears of a batch that this run has had a hand in. */
     void met(Manifest manifest) {
         metScratch |= manifest.action().usesScratch();
+        last = manifest;
     }
 
     /** Drops the scratch tables of all batches in history, or throws: no batch may start while one is left. */
@@ -58,21 +54,33 @@ final class Cleanup {
         BlobNames blobs = at.blobs();
         try {
             dropScratch(at);
-            deleteSpooled(blobs, at.batch());
-            if (!services.keepStaged()) {
-                services.stageRoutes()
-                        .delete(services.stage().list(blobs.prefix()).stream()
-                                .filter(name -> blobs.isUpTo(at.batch(), name))
-                                .toList());
+            services.sweepSpool(name -> blobs.isUpTo(at.batch(), name));
+            List<String> done = services.keepStaged()
+                    ? List.of()
+                    : services.stage().list(blobs.prefix()).stream()
+                            .filter(name -> blobs.isUpTo(at.batch(), name))
+                            .toList();
+            // Before the manifests go, which tell the next run if this one dies here.
+            if (services.keepStaged() || done.stream().anyMatch(name -> mayHaveLeftRejects(at, name))) {
+                Rejects.withdrawAbandoned(services.warehouse(), history, at.name());
             }
+            services.stageRoutes().delete(done);
             LOG.debug("Cleaned up {} to batch {}", blobs.prefix(), at.batch());
             doneUpTo = at.batch();
             return true;
-        } catch (Failure | IOException failure) {
+        } catch (Failure failure) {
             LOG.warn("The rows are loaded, but the stage is not cleaned up yet. {}", Causes.explain(failure));
             failedAt = at.batch();
             return false;
         }
+    }
+
+    /** Whether the blob is the manifest of a batch that may have been abandoned after its rejected rows were copied. */
+    private boolean mayHaveLeftRejects(Position at, String name) {
+        if (last == null || !name.equals(at.blobs().manifest(last.batch()))) {
+            return BlobNames.isManifest(name);
+        }
+        return last.draft().totals().rejected() > 0 && !history.showsLoaded(at, last);
     }
 
     /** Deletes parts that no manifest names. */
@@ -95,22 +103,6 @@ final class Cleanup {
             }
         } catch (Failure failure) {
             LOG.debug("Left an unused scratch table for the next batch's clean-up", failure);
-        }
-    }
-
-    private void deleteSpooled(BlobNames blobs, long batch) throws IOException {
-        if (Files.notExists(services.spool())) {
-            return;
-        }
-        long staleBefore = Instant.now().minus(Duration.ofDays(1)).toEpochMilli();
-        try (Stream<Path> spooled = Files.list(services.spool())) {
-            for (Path file : spooled.toList()) {
-                // No batch accounts for a message's copy, or for a part of another table, that a killed process left.
-                if (blobs.isUpTo(batch, file.getFileName().toString())
-                        || file.toFile().lastModified() < staleBefore) {
-                    FileUtils.deleteQuietly(file.toFile());
-                }
-            }
         }
     }
 }

@@ -12,6 +12,11 @@ import io.lakeferry.warehouse.Warehouse;
 import io.lakeferry.warehouse.WarehouseSettings;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /**
@@ -57,7 +62,16 @@ public record LoadServices(
                 .resolve(at.blobs().newPart(at.next(), extension));
     }
 
-    Failure cannotWrite(IOException cause) {
+    /** Deletes the working copies of these names, and whatever a killed process has left for a day. */
+    public void sweepSpool(Predicate<String> names) {
+        long staleBefore = Instant.now().minus(Duration.ofDays(1)).toEpochMilli();
+        Stream.ofNullable(spool.toFile().listFiles())
+                .flatMap(Arrays::stream)
+                .filter(file -> names.test(file.getName()) || file.lastModified() < staleBefore)
+                .forEach(FileUtils::deleteQuietly);
+    }
+
+    public Failure cannotWrite(IOException cause) {
         return new Failure(
                 "Cannot write to " + spool + ": " + Causes.explain(cause)
                         + ". Free some space there and run again. Nothing is lost.",

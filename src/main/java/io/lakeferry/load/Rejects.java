@@ -8,8 +8,10 @@ import io.lakeferry.table.Table;
 import io.lakeferry.table.TableName;
 import io.lakeferry.warehouse.Copy;
 import io.lakeferry.warehouse.Dialect;
+import io.lakeferry.warehouse.Warehouse;
 import io.lakeferry.warehouse.Warehouse.Evidence;
 import io.lakeferry.warehouse.WarehouseFailure;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.slf4j.Logger;
@@ -21,10 +23,10 @@ record Rejects(LoadServices services, History history, Manifest manifest) {
 
     /** Creates the table, or makes sure that the one of that name can take the rows. */
     void ensureTable() {
-        if (copies().isEmpty()) {
-            return;
-        }
-        Copy copy = copies().get(0);
+        copies().stream().findFirst().ifPresent(this::ensureTable);
+    }
+
+    private void ensureTable(Copy copy) {
         List<Column> columns = copy.fills().stream().map(Copy.Fill::column).toList();
         Optional<Table> existing = services.warehouse().describe(copy.table());
         if (existing.isEmpty()) {
@@ -35,15 +37,17 @@ record Rejects(LoadServices services, History history, Manifest manifest) {
     }
 
     void copy() {
-        copies().stream()
-                .findFirst()
-                .ifPresent(copy -> services.journal().rejectsIn(copy.table().toString()));
+        List<Copy> copies = copies();
+        if (copies.isEmpty()) {
+            return;
+        }
+        Copy first = copies.get(0);
+        services.journal().rejectsIn(first.table().toString());
         List<String> problems =
-                copies().stream().flatMap(copy -> problemOf(copy).stream()).toList();
+                copies.stream().flatMap(copy -> problemOf(copy).stream()).toList();
         if (problems.isEmpty()) {
             return;
         }
-        Copy first = copies().get(0);
         Copy all = new Copy(
                 first.table(),
                 first.batchId(),
@@ -57,25 +61,44 @@ record Rejects(LoadServices services, History history, Manifest manifest) {
         }
     }
 
-    /**
-     * An earlier attempt may have copied them, and the files of an abandoned batch are read again. History decides,
-     * since another process may have recorded the batch as loaded.
-     */
     void withdrawIfAbandoned() {
-        if (copies().isEmpty()) {
-            return;
+        if (manifest.draft().totals().rejected() > 0 && history.showsAbandoned(manifest)) {
+            withdrawAbandoned(services.warehouse(), history, manifest.table());
         }
-        TableName table = copies().get(0).table();
-        Dialect sql = services.warehouse().dialect();
-        String delete = "DELETE FROM " + sql.name(table) + " WHERE "
-                + Lineage.BATCH_ID.column().name() + " = " + sql.literal(manifest.id());
-        try {
-            if (history.showsAbandoned(manifest)) {
-                services.warehouse().execute(delete, rows -> true);
-            }
-        } catch (Failure failure) {
-            LOG.warn("{} may hold rows of the abandoned batch {}. {}", table, manifest.id(), failure.getMessage());
+    }
+
+    /**
+     * An earlier attempt may have copied an abandoned batch's rejected rows, and its files are read again. History
+     * decides, since another process may have recorded the batch as loaded.
+     */
+    static void withdrawAbandoned(Warehouse warehouse, History history, TableName target) {
+        Dialect sql = warehouse.dialect();
+        List<String> batches = warehouse.query(
+                "SELECT DISTINCT batch_id FROM " + sql.name(history.workTable(History.TABLE))
+                        + " WHERE rows_rejected > 0 AND table_name = " + sql.literal(target.toString())
+                        + " AND outcome = " + sql.literal(History.Outcome.ABANDONED.stored()),
+                rows -> {
+                    List<String> ids = new ArrayList<>();
+                    while (rows.next()) {
+                        ids.add(rows.getString(1));
+                    }
+                    return ids;
+                });
+        TableName table = tableOf(history, target);
+        if (!batches.isEmpty()
+                && warehouse
+                        .describe(table)
+                        .filter(found -> found.lineage().contains(Lineage.BATCH_ID))
+                        .isPresent()) {
+            warehouse.execute(
+                    "DELETE FROM " + sql.name(table) + " WHERE "
+                            + Lineage.BATCH_ID.column().name() + " IN (" + sql.literals(batches) + ")",
+                    rows -> true);
         }
+    }
+
+    private static TableName tableOf(History history, TableName target) {
+        return history.workTable(target.table() + "_rejects");
     }
 
     private Optional<String> problemOf(Copy copy) {
@@ -93,7 +116,7 @@ record Rejects(LoadServices services, History history, Manifest manifest) {
     private long run(Copy copy) {
         // Sealing made sure of the table, but someone may have dropped it since.
         if (services.warehouse().tableId(copy.table()).isEmpty()) {
-            ensureTable();
+            ensureTable(copy);
         }
         return services.copyRoute().run(copy);
     }
@@ -117,7 +140,7 @@ record Rejects(LoadServices services, History history, Manifest manifest) {
                 new Copy.Fill(Lineage.BATCH_ID.column(), new Copy.Constant(manifest.id())),
                 new Copy.Fill(Lineage.LOADED_AT.column(), new Copy.Now()));
         return new Copy(
-                history.workTable(target.table() + "_rejects"),
+                tableOf(history, target),
                 manifest.id(),
                 shipment.cargo().rejectParts(),
                 new Copy.Staged(4),

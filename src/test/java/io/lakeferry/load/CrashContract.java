@@ -2,31 +2,16 @@ package io.lakeferry.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lakeferry.testing.Desk;
-import io.lakeferry.testing.Site;
-import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A crash, or a rival, at each step of the order: every row arrives once, and no blob is left. */
-abstract class CrashContract {
-    private Desk desk;
-
-    abstract Site site(Path directory);
-
-    @BeforeEach
-    void writeFiles(@TempDir Path directory) {
-        desk = new Desk(directory, site(directory));
-        desk.write("in/a.csv", "id,v\n1,a\n2,b\n");
-    }
-
+abstract class CrashContract extends DeskContract {
     static Stream<Arguments> steps() {
         return Stream.of(
                         "before upload 1",

@@ -2,27 +2,14 @@ package io.lakeferry.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lakeferry.testing.Desk;
-import io.lakeferry.testing.Site;
-import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A run must tell from the warehouse what has landed: after a rival, without batch ids, or in a table made anew. */
-abstract class EvidenceContract {
-    private Desk desk;
-
-    abstract Site site(Path directory);
-
-    @BeforeEach
-    void writeAFile(@TempDir Path directory) {
-        desk = new Desk(directory, site(directory));
-        desk.write("in/a.csv", "id,v\n1,a\n2,b\n");
-    }
-
+abstract class EvidenceContract extends DeskContract {
     @AfterEach
     void noBlobIsLeft() {
         assertThat(desk.site().staged()).isEmpty();
@@ -73,6 +60,23 @@ abstract class EvidenceContract {
         desk.load("in", "maxRejects=1").ok("Loaded 1 file");
 
         assertThat(desk.rows("SELECT record FROM $t_rejects")).containsExactly("9,too,many");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void theNextRunTakesThemBackAfterACrash(boolean keepStaged) {
+        desk.write("in/a.csv", "id,v\n1,a\n9,too,many\n");
+        Interrupted.load(desk, Map.of("maxRejects", "1"), "after copy 2", Interrupted.CRASH);
+        desk.sql("DROP TABLE $t");
+        // The only copy of this run records the batch as abandoned.
+        Interrupted.load(desk, Map.of("maxRejects", "1"), "after copy 1", Interrupted.CRASH);
+
+        desk.with("STAGE_KEEP", String.valueOf(keepStaged))
+                .load("in", "maxRejects=1")
+                .ok("Loaded 1 file");
+
+        assertThat(desk.rows("SELECT record FROM $t_rejects")).containsExactly("9,too,many");
+        desk.load("in", "maxRejects=1").ok("Nothing new");
     }
 
     @Test
