@@ -9,36 +9,32 @@ import io.lakeferry.source.Source;
 import io.lakeferry.source.SourceFile;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The files of one run's listing that do not load: failed, skipped, without rows, or still being written. */
 final class Holds {
     private final Load load;
-    private final TargetLedger ledger;
     private final Source.Listing listing;
-    private final HeldFile.Origin origin;
-    private final Map<String, HeldFile> held = new HashMap<>();
+    private final HoldBook book;
     private final Map<String, FailedFile> failed = new LinkedHashMap<>();
     private final List<String> changing = new ArrayList<>();
     private int heldBack;
 
     Holds(Load load, TargetLedger ledger, Source.Listing listing) {
         this.load = load;
-        this.ledger = ledger;
         this.listing = listing;
-        this.origin = new HeldFile.Origin(
-                load.id(),
-                load.source().description(),
-                load.recipe(),
-                load.options().digest());
+        this.book = new HoldBook(
+                ledger,
+                new HeldFile.Origin(
+                        load.id(),
+                        load.source().description(),
+                        load.recipe(),
+                        load.options().digest()));
     }
 
     Source.Listing listing() {
@@ -50,19 +46,15 @@ final class Holds {
      * reported again, and not read again until it, or the load's options, change.
      */
     List<SourceFile> unknownFiles(Map<String, String> loadedStamps) {
-        held.clear();
         failed.clear();
         heldBack = 0;
-        ledger.held().forEach(file -> held.put(file.address(), file));
-        if (load.source().listsEverything() && !held.isEmpty()) {
-            releaseGoneFiles();
-        }
+        book.read(load.source(), listing);
         List<SourceFile> unknown = new ArrayList<>();
         for (SourceFile file : listing.ready()) {
-            HeldFile hold = held.get(file.address());
+            HeldFile hold = book.of(file).orElse(null);
             if (file.stamp().equals(loadedStamps.get(file.address()))) {
                 release(List.of(file.address()));
-            } else if (hold == null || !hold.stamp().equals(file.stamp()) || !stillHolds(hold, file)) {
+            } else if (hold == null || !book.stillHolds(hold, file, load.isByHand())) {
                 unknown.add(file);
             } else if (hold.state() == State.FAILED) {
                 failed.put(file.address(), new FailedFile(file.address(), hold.reason(), List.of()));
@@ -71,37 +63,14 @@ final class Holds {
         return unknown;
     }
 
-    private boolean stillHolds(HeldFile hold, SourceFile file) {
-        boolean sameOptions = hold.origin().options().equals(origin.options());
-        return switch (hold.state()) {
-            case SKIPPED -> true;
-            case RETRYING -> false;
-            case WITHOUT_ROWS -> sameOptions;
-            case FAILED -> sameOptions && !load.isByHand() && !file.isDueAgain();
-        };
-    }
-
-    private void releaseGoneFiles() {
-        Set<String> listed = Stream.concat(listing.ready().stream(), listing.unsettled().stream())
-                .map(SourceFile::address)
-                .collect(Collectors.toSet());
-        // A skip outlasts its file, which may only be away for a moment.
-        release(held.values().stream()
-                .filter(hold -> hold.state() != State.SKIPPED)
-                .filter(hold -> hold.origin().source().equals(origin.source()) && !listed.contains(hold.address()))
-                .map(HeldFile::address)
-                .toList());
-    }
-
     /** Whether the file failed as it is now. */
     boolean failedBefore(SourceFile file) {
-        return wasStuck(file) && holdOf(file).isPresent();
+        return book.of(file).filter(HeldFile::isStuck).isPresent();
     }
 
     /** Whether a file of this address has failed. */
     boolean wasStuck(SourceFile file) {
-        HeldFile hold = held.get(file.address());
-        return hold != null && hold.isStuck();
+        return book.at(file).filter(HeldFile::isStuck).isPresent();
     }
 
     /** Whether a file that has failed is being written again. */
@@ -114,7 +83,7 @@ final class Holds {
     }
 
     boolean isPlainlyWithoutRows(SourceFile file) {
-        return holdOf(file)
+        return book.of(file)
                 .filter(hold ->
                         hold.state() == State.WITHOUT_ROWS && hold.reason().isEmpty())
                 .isPresent();
@@ -123,19 +92,26 @@ final class Holds {
     /** The listed files, but for those that are skipped as they are now. */
     List<SourceFile> unskipped() {
         return listing.ready().stream()
-                .filter(file -> holdOf(file)
+                .filter(file -> book.of(file)
                         .filter(hold -> hold.state() == State.SKIPPED)
                         .isEmpty())
                 .toList();
     }
 
-    private Optional<HeldFile> holdOf(SourceFile file) {
-        return Optional.ofNullable(held.get(file.address()))
-                .filter(hold -> hold.stamp().equals(file.stamp()));
+    Optional<HeldFile> skipped(SourceFile file) {
+        return book.skipped(file);
     }
 
-    Optional<HeldFile> skipped(SourceFile file) {
-        return Optional.ofNullable(held.get(file.address())).filter(hold -> hold.state() == State.SKIPPED);
+    /** Whether the file has failed in this run. */
+    boolean hasFailed(SourceFile file) {
+        return failed.containsKey(file.address());
+    }
+
+    /** For a file that this run reads once more. */
+    void takeBackFailure(SourceFile file) {
+        if (failed.remove(file.address()) != null) {
+            release(List.of(file.address()));
+        }
     }
 
     void fail(SourceFile file, BadFile problem, @Nullable String sha256) {
@@ -158,19 +134,7 @@ final class Holds {
     }
 
     void hold(SourceFile file, State state, @Nullable String sha256, String reason) {
-        // Nobody can come back to a message without a name.
-        if (!file.isAnonymous()) {
-            HeldFile hold = new HeldFile(
-                    file.address(),
-                    state,
-                    origin,
-                    file.stamp(),
-                    sha256 == null ? file.size() : file.contentSize(),
-                    sha256,
-                    reason);
-            held.put(file.address(), hold);
-            ledger.hold(hold);
-        }
+        book.hold(file, state, sha256, reason);
     }
 
     void changedWhileRead(SourceFile file) {
@@ -178,7 +142,7 @@ final class Holds {
     }
 
     void sourceChanged() {
-        changed(origin.source(), origin.source());
+        changed(load.source().description(), load.source().description());
     }
 
     private void changed(String address, String name) {
@@ -196,9 +160,7 @@ final class Holds {
     }
 
     void release(Collection<String> addresses) {
-        List<String> released = addresses.stream().filter(held::containsKey).toList();
-        ledger.release(released);
-        released.forEach(held::remove);
+        book.release(addresses);
     }
 
     List<FailedFile> failed() {
