@@ -8,8 +8,10 @@ import io.lakeferry.read.RowSink;
 import io.lakeferry.read.Verdict;
 import io.lakeferry.read.parquet.ParquetReader;
 import io.lakeferry.source.SourceFile;
+import io.lakeferry.table.Column;
 import io.lakeferry.table.Table;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +64,23 @@ final class Readers {
         }
     }
 
+    /** The columns in which the file has values, as a new table for it alone would have them; none if it is bad. */
+    List<Column> guess(SourceFile file) {
+        BatchReader reader = new BatchReader(options.reading, Destination.of(null), conventions);
+        try {
+            while (true) {
+                readAside(file, reader);
+                if (reader.finish() instanceof Verdict.Ready ready) {
+                    return ready.columns().stream()
+                            .filter(column -> !ready.blank().contains(column.name()))
+                            .toList();
+                }
+            }
+        } catch (BadFile bad) {
+            return List.of();
+        }
+    }
+
     /** A file without rows may delete rows only if it is plainly that: an upload cut short or an error page is not. */
     void requireHeader(SourceFile file) {
         if (options.stageAs == LoadOptions.StageAs.ORIGINAL) {
@@ -72,9 +91,13 @@ final class Readers {
     }
 
     private Optional<FileResult> readAside(SourceFile file, Destination into) {
+        return readAside(file, new BatchReader(options.reading, into, conventions));
+    }
+
+    private Optional<FileResult> readAside(SourceFile file, BatchReader reader) {
         try (HashedInput input =
                 new HashedInput(file, count -> run.services().stop().check())) {
-            return new BatchReader(options.reading, into, conventions).read(input, 1, null, NOWHERE, NOWHERE);
+            return reader.read(input, 1, null, NOWHERE, NOWHERE);
         }
     }
 

@@ -82,14 +82,19 @@ final class SnapshotWork implements SourceWork {
         List<Shipment> shipments = new ArrayList<>();
         Optional<Draft> draft = Optional.empty();
         try {
-            draft = read(at, shipments).filter(whole -> isWanted(at, whole));
+            draft = read(at, at.table(), shipments).filter(whole -> isWanted(at, whole));
             return draft;
         } finally {
             if (draft.isEmpty()) {
-                shipments.forEach(shipment ->
-                        Cleanup.discard(run.services(), shipment.cargo().blobs()));
+                discard(shipments);
             }
         }
+    }
+
+    private void discard(List<Shipment> shipments) {
+        shipments.forEach(
+                shipment -> Cleanup.discard(run.services(), shipment.cargo().blobs()));
+        shipments.clear();
     }
 
     private boolean isOnlyTouched(Position at) {
@@ -135,14 +140,22 @@ final class SnapshotWork implements SourceWork {
     }
 
     /** Empty if a file fails. Each set of columns is read into the table as the sets before it would leave it. */
-    private Optional<Draft> read(Position at, List<Shipment> shipments) {
+    private Optional<Draft> read(Position at, @Nullable Table start, List<Shipment> shipments) {
         Predicate<SourceFile> readsAgain = mirrors ? file -> true : deliveredAgain(at);
-        Table table = at.table();
+        Table table = start;
         Map<String, Column> columns = new LinkedHashMap<>();
         for (List<SourceFile> left = due; !left.isEmpty(); ) {
             BatchStager.Batch batch = new BatchStager(run, at, table, true, readsAgain).stage(left);
             shipments.add(batch.shipment());
-            if (batch.stopped()) {
+            Optional<Table> mended = at.table() == null && table != null
+                    ? new LateTypes(run, at, table).mending(batch, left)
+                    : Optional.empty();
+            if (mended.isPresent()) {
+                discard(shipments);
+                staged.clear();
+                left.forEach(holds::takeBackFailure);
+                return read(at, mended.get(), shipments);
+            } else if (batch.stopped()) {
                 return Optional.empty();
             }
             staged.addAll(batch.files());

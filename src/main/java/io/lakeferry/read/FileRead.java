@@ -184,7 +184,10 @@ final class FileRead implements Format.Members {
 
     private List<Slot> inStagedOrder(Records records, Binding binding) {
         String refusal = records.namesCellsInRows() ? binding.problem() : binding.refusal();
-        if (refusal != null) {
+        if (refusal != null && mayFitLater(binding)) {
+            otherColumns = true;
+            return List.of();
+        } else if (refusal != null) {
             throw new BadFile(records.name() + ": " + refusal);
         }
         Map<String, Slot> own = new LinkedHashMap<>();
@@ -210,6 +213,14 @@ final class FileRead implements Format.Members {
         }
         otherColumns = true;
         return slots;
+    }
+
+    /** Whether an earlier file, of this batch or put off by it, may yet add the columns that this one brings. */
+    private boolean mayFitLater(Binding binding) {
+        return binding.problem() == null
+                && !binding.unknown().isEmpty()
+                && rows + rejected == 0
+                && !context.knowledge().slots().isEmpty();
     }
 
     /** A file that brings its own types shares a new table's first batch only with files of the same types. */

@@ -122,6 +122,7 @@ final class Knowledge {
         List<Column> columns = new ArrayList<>();
         List<String> warnings = new ArrayList<>();
         Set<String> textColumns = new HashSet<>();
+        Set<String> blank = new HashSet<>();
         boolean right = !lackedFields;
         for (int i = 0; i < slots.size(); i++) {
             Column column = slots.get(i).column();
@@ -133,6 +134,9 @@ final class Knowledge {
                 column = new Column(column.name(), seen.type());
                 forms.put(column.name(), Form.of(column.type()));
                 right &= seen.isStagedRight();
+                if (seen.form() == Form.UNKNOWN) {
+                    blank.add(column.name());
+                }
                 if (seen.hasMisplacedTime() && column.type().equals(ColumnType.TIMESTAMP)) {
                     timestamps.add(column.name());
                 }
@@ -146,7 +150,7 @@ final class Knowledge {
         right &= conventions.settle(textColumns);
         warnings.addAll(conventions.borrowings());
         Verdict verdict = right
-                ? new Verdict.Ready(columns, warnings, conventions.remembered(), conventions.choices())
+                ? new Verdict.Ready(columns, warnings, conventions.remembered(), conventions.choices(), blank)
                 : new Verdict.ReadAgain();
         conventions.startPass();
         slots = List.of();

@@ -149,6 +149,53 @@ class ReplaceTest {
                 .containsExactly("a.csv|8,extra", "b.csv|9,too,many");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"0", "1"})
+    void aNewTableTakesItsTypesFromAllSetsOfColumns(String maxRejects) {
+        desk.write("in/a.csv", "id,code,at,n\n1,1.50,2026-01-02,7\n");
+        desk.write("in/b.csv", "id,code,at,n,zip\n2,3,2026-01-03 04:05:06,,90210\n3,n/a,2026-01-04,,10001\n");
+        desk.write("in/c.csv", "id,zip\n4,01234\n5,\n");
+
+        desk.load("in", MIRROR, "maxRejects=" + maxRejects).ok("3 files, 5 rows", "code is text", "b.csv");
+
+        assertThat(desk.rows("SELECT id, code, \"at\", typeof(n), zip FROM t ORDER BY id"))
+                .containsExactly(
+                        "1|1.50|2026-01-02T00:00:00Z|BIGINT|null",
+                        "2|3|2026-01-03T04:05:06Z|BIGINT|90210",
+                        "3|n/a|2026-01-04T00:00:00Z|BIGINT|10001",
+                        "4|null|null|BIGINT|01234",
+                        "5|null|null|BIGINT|null");
+        assertThat(desk.site().staged()).isEmpty();
+        assertThat(desk.run("status").ok().out()).doesNotContain("Stuck");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {MIRROR, "mode=append"})
+    void aFileMayLackOldColumnsBesideOneThatAnEarlierFileAdds(String mode) {
+        desk.write("in/a.csv", "id,old\n1,a\n");
+        desk.write("in/b.csv", "id,old,added\n2,b,x\n");
+        desk.write("in/c.csv", "id,added\n3,y\n");
+
+        desk.load("in", mode).ok("3 files");
+    }
+
+    @Test
+    void aDeclaredTypeRulesInEachSetOfColumns() {
+        desk.write("in/b.csv", "id,v\nx,b\n");
+
+        desk.load("in", MIRROR, "types=id:int").failed("b.csv", "left as it was");
+    }
+
+    @Test
+    void aParquetColumnBecomesTextForTheValuesOfALaterFile() {
+        ParquetFiles.write(desk, "mixed/a.parquet", "SELECT 7 AS id");
+        desk.write("mixed/b.csv", "id\nx\n");
+
+        desk.load("mixed", MIRROR).ok();
+
+        assertThat(desk.ids()).containsExactly("7", "x");
+    }
+
     @Test
     void onlyNewFilesWithRowsReplaceOnNewData() {
         desk.load("in", ON_NEW_DATA).ok();

@@ -10,6 +10,7 @@ import java.io.SequenceInputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.commons.io.input.BrokenInputStream;
@@ -158,7 +159,7 @@ class BatchReaderTest {
                 .isInstanceOf(BadFile.class)
                 .hasMessageContainingAll("a.csv", "cut off");
         assertThat(closed).hasValue(1);
-        assertThat(reader.finish()).isEqualTo(new Verdict.Ready(List.of(), List.of(), Map.of(), Map.of()));
+        assertThat(reader.finish()).isEqualTo(new Verdict.Ready(List.of(), List.of(), Map.of(), Map.of(), Set.of()));
     }
 
     @Test

@@ -218,7 +218,7 @@ public final class ParquetReader implements AutoCloseable {
         } else if (ofAdded instanceof Verdict.Ready ready) {
             warnings.addAll(ready.warnings());
         }
-        return new Verdict.Ready(layout().columns(), List.copyOf(warnings), remembered, Map.of());
+        return new Verdict.Ready(layout().columns(), List.copyOf(warnings), remembered, Map.of(), Set.of());
     }
 
     /** Ends a pass over the files. Another may follow. */
