@@ -22,6 +22,13 @@ final class DatabricksErrors {
     private static final Pattern SERVER_TEXT = Pattern.compile(
             "(?s)\\[[A-Z][A-Z_0-9.]{5,}\\].*?(?=\\n\\s*at |\\n== SQL|;\\n|, (diagnosticInfo|displayMessage|errorDetails|Error code:)|\\z)");
 
+    /** Where the server's words stand in the driver's if they have no class, the better place first. */
+    private static final List<Pattern> UNCLASSED_TEXT = Stream.of(
+                    "displayMessage:|FAILED\\.\\s+Error Message: ", "errorMessage:(?:[\\w.]+: Error running query: )?")
+            .map(start -> Pattern.compile("(?s)(?:" + start + ")(.+?)"
+                    + "(?=\\n\\s*at |, (?:diagnosticInfo|errorDetails|operationStarted|Error code:)|\\)\\]|\\z)"))
+            .toList();
+
     /** Unity Catalog's way to name an error class. */
     private static final Pattern CATALOG_CLASS = Pattern.compile("\\[(RequestId=[\\w-]+) ErrorClass=([A-Z_0-9.]+)\\]");
 
@@ -124,7 +131,7 @@ final class DatabricksErrors {
         String whole = String.join("\n at ", texts);
         Matcher server = SERVER_TEXT.matcher(whole);
         boolean fromEngine = server.find();
-        String text = fromEngine ? server.group() : texts.get(texts.size() - 1).replaceFirst("^[\\w.$]+: ", "");
+        String text = fromEngine ? server.group() : unclassed(whole, texts.get(texts.size() - 1));
         String evidence = fromEngine ? whole.substring(server.start()) : whole;
 
         Rule rule = Stream.concat(ENGINE_RULES.stream(), fromEngine ? Stream.empty() : TRANSPORT_RULES.stream())
@@ -134,6 +141,14 @@ final class DatabricksErrors {
         // Scrubbed before it is cut, since half a secret would not be recognised.
         String said = StringUtils.abbreviate(StringUtils.normalizeSpace(Secrets.scrub(text)), LONGEST_MESSAGE);
         return new WarehouseFailure(rule.kind(), ("Databricks: " + said + " " + rule.advice()).strip(), thrown);
+    }
+
+    private static String unclassed(String whole, String innermost) {
+        return UNCLASSED_TEXT.stream()
+                .flatMap(pattern -> pattern.matcher(whole).results())
+                .map(found -> found.group(1))
+                .findFirst()
+                .orElseGet(() -> innermost.replaceFirst("^[\\w.$]+: ", ""));
     }
 
     private static Kind byState(List<Throwable> chain, boolean fromEngine) {

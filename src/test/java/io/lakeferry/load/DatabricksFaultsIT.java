@@ -247,6 +247,17 @@ class DatabricksFaultsIT {
         assertEachRowOnce();
     }
 
+    /** Storage's errors have no class, by which the server's words are otherwise found among the driver's. */
+    @ParameterizedTest
+    @EnumSource
+    void aSasThatExpiresBeforeTheCopyIsToldInTheServersWords(Protocol protocol) {
+        start(protocol);
+        String words = "Operation failed: \"Server failed to authenticate the request.\", 403, HEAD";
+        standIn.inject(copyIntoTarget(), Fault.fail("42000", words));
+
+        desk.load("in").failed("Databricks: " + words + " The warehouse cannot read the stage.");
+    }
+
     @Test
     void checkShowsThatTheWarehouseCannotReadTheStageAndLeavesNothing() {
         start(Protocol.SEA);
