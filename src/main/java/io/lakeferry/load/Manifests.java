@@ -1,5 +1,6 @@
 package io.lakeferry.load;
 
+import io.lakeferry.failure.Failure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -31,30 +32,56 @@ record Manifests(LoadServices services) {
 
     /** That of the batch after the position, if one is sealed. */
     Optional<Manifest> after(Position at) {
-        return at.historyId() == null
-                ? Optional.empty()
-                : mend(at).map(content -> ManifestFormat.read(name(at), content));
-    }
-
-    /** Makes the stage agree with the copy, and gives what it then holds. */
-    Optional<byte[]> mend(Position at) {
+        if (at.historyId() == null) {
+            return Optional.empty();
+        }
         String name = name(at);
         Optional<byte[]> copy = readCopy(name);
-        Optional<byte[]> staged = services.stage().read(name);
         if (copy.isEmpty()) {
-            staged.ifPresent(content -> {
-                // Throws for a damaged one, which must not come back after the user has deleted it.
-                ManifestFormat.read(name, content);
-                keepCopy(name, content);
-            });
-            return staged;
-        } else if (staged.filter(content -> Arrays.equals(content, copy.get())).isEmpty()) {
-            // Another process may just have finished the batch. COPY then knows the name, and clean-up takes it again.
-            LOG.info("Putting back {}, which is missing from the stage or has changed", name);
-            staged.ifPresent(damaged -> services.stageRoutes().delete(List.of(name)));
-            services.stage().createIfAbsent(name, copy.get());
+            return adopt(name);
+        } else if (!isStaged(name, copy.get())) {
+            putBack(name, copy.get());
         }
-        return copy;
+        return Optional.of(ManifestFormat.read(name, copy.get()));
+    }
+
+    /** Makes the stage agree with the copy, for history to read. Throws if another process has finished the batch. */
+    void mend(Position at) {
+        String name = name(at);
+        Optional<byte[]> copy = readCopy(name);
+        if (copy.isEmpty()) {
+            adopt(name);
+        } else if (!isStaged(name, copy.get())) {
+            if (new History(services, at.name()).advance(at).batch() != at.batch()) {
+                throw new Failure("Another process has finished batch " + at.next() + " of " + at.name() + ".");
+            }
+            putBack(name, copy.get());
+        }
+    }
+
+    private Optional<Manifest> adopt(String name) {
+        return services.stage().read(name).map(content -> {
+            // Throws for a damaged one, which must not come back after the user has deleted it.
+            Manifest manifest = ManifestFormat.read(name, content);
+            keepCopy(name, content);
+            return manifest;
+        });
+    }
+
+    private boolean isStaged(String name, byte[] copy) {
+        return services.stage()
+                .read(name)
+                .filter(content -> Arrays.equals(content, copy))
+                .isPresent();
+    }
+
+    /** Another process may just have finished the batch. COPY then knows the name, and clean-up takes it again. */
+    private void putBack(String name, byte[] copy) {
+        LOG.info("Putting back {}, which is missing from the stage or has changed", name);
+        if (!services.stage().createIfAbsent(name, copy) && !isStaged(name, copy)) {
+            services.stageRoutes().delete(List.of(name));
+            services.stage().createIfAbsent(name, copy);
+        }
     }
 
     private static String name(Position at) {

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -69,6 +70,24 @@ class LostManifestTest {
 
         desk.load("in").failed(MANIFEST + " in the stage is damaged");
         desk.run("load", "in", "--table", "other").ok("Loaded 1 file");
+    }
+
+    @Test
+    void aProcessThatWakesAfterARivalHasFinishedItsBatchClaimsNoRows() {
+        Interrupted.load(
+                desk,
+                Map.of(),
+                "after copy 1",
+                () -> Uncheck.run(() -> {
+                    // The rival shares this spool, as a replica would not.
+                    Path copy = copy();
+                    byte[] content = Files.readAllBytes(copy);
+                    desk.withNewLedger().load("in").ok("Loaded 1 file");
+                    Files.write(copy, content);
+                }));
+
+        assertThat(desk.run("status").ok().out()).contains("0 files, 0 rows").doesNotContain("2 rows");
+        assertEachRowOnce();
     }
 
     private Path copy() throws IOException {
