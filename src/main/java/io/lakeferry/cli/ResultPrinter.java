@@ -9,12 +9,14 @@ import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.time.YearMonth;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.duckdb.DuckDBResultSet;
 import org.duckdb.DuckDBStruct;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 /** Prints a result while it streams. Each method gives the number of rows, and ends when nobody reads any more. */
 record ResultPrinter(PrintStream out) {
     private static final int ROWS_AT_A_TIME = 1000;
+    private static final Timestamp YEAR_ONE = Timestamp.valueOf("0001-01-01 00:00:00");
+    private static final YearMonth CALENDAR_CHANGE = YearMonth.of(1582, 10);
 
     long printTable(ResultSet rows) throws SQLException {
         List<String> names = names(rows.getMetaData());
@@ -73,11 +77,34 @@ record ResultPrinter(PrintStream out) {
 
     private static @Nullable Object cell(ResultSet rows, int column) throws SQLException {
         Object value = rows.getObject(column);
-        // A Timestamp's calendar lacks ten days of October 1582.
-        return plain(
-                value instanceof Timestamp && rows instanceof DuckDBResultSet
-                        ? rows.getObject(column, LocalDateTime.class)
-                        : value);
+        if (!(rows instanceof DuckDBResultSet) || !isDoubtful(value)) {
+            return plain(value);
+        }
+        // Inside a list or struct the driver has only a Timestamp to give, so DuckDB spells the whole value.
+        return value instanceof Timestamp ? plain(rows.getObject(column, LocalDateTime.class)) : rows.getString(column);
+    }
+
+    /** A Timestamp has no year before 1, and moves the ten days that its calendar lacks onto the next ten. */
+    private static boolean isDoubtful(@Nullable Object value) throws SQLException {
+        if (value instanceof Timestamp time) {
+            return time.before(YEAR_ONE)
+                    || YearMonth.from(time.toLocalDateTime()).equals(CALENDAR_CHANGE);
+        }
+        for (Object member : members(value)) {
+            if (isDoubtful(member)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static Object[] members(@Nullable Object value) throws SQLException {
+        if (value instanceof Map<?, ?> map) {
+            return Stream.concat(map.keySet().stream(), map.values().stream()).toArray();
+        } else if (value instanceof DuckDBStruct struct) {
+            return struct.getAttributes();
+        }
+        return value instanceof Array array ? (Object[]) array.getArray() : new Object[0];
     }
 
     /** The value as a text, number, boolean, list or map. */

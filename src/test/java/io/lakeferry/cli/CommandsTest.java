@@ -114,6 +114,8 @@ class CommandsTest {
                         .out())
                 .isEqualTo("one  text\n1    x?\n");
         desk.run("sql", "SELECT TIMESTAMP '1582-10-10 12:00:00'").ok("1582-10-10T12:00:00");
+        desk.run("sql", "SELECT [{'at': TIMESTAMP '1582-10-10 12:00:00'}] AS v").ok("1582-10-10");
+        desk.run("sql", "SELECT [TIMESTAMP '0001-01-01 12:00:00']").ok("[\"0001-01-01T12:00:00\"]");
         desk.run("sql", "SELECT * FROM nope").failed("nope does not exist");
     }
 
