@@ -11,11 +11,12 @@
     @template.actions(load)
   </div>
   @template.trouble(load, true)
+  !{String unit = standing.unit();}
   @if(page.heldPager().total() > 0)
     <section id="held" class="card padded">
-      <h2>${standing.stuck().isEmpty() ? "Skipped files" : "Stuck files"}</h2>
+      <h2>${standing.stuck().isEmpty() ? "Skipped" : "Stuck"} ${unit}s</h2>
       @if(!standing.stuck().isEmpty())
-        <p class="quiet">Mend the file, and the next run loads it. Or mend the cause and retry, or skip the file until its content changes.</p>
+        <p class="quiet">Mend the ${unit}, and the next run loads it. Or mend the cause and retry, or skip the ${unit} until it changes.</p>
       @endif
       @for(var file : page.held())
         <div id="held-${Links.encoded(file.address())}" class="stack">
@@ -69,7 +70,7 @@
       <p class="quiet">None to show. A look that finds nothing new is no run.</p>
     @else
       <table>
-        <thead><tr><th>Started</th>@if(several)<th class="extra">Table</th>@endif<th>State</th><th class="number extra">Files</th><th class="number">Rows</th><th class="number extra">Rejected</th><th class="number extra">Size</th><th class="number extra">Time</th></tr></thead>
+        <thead><tr><th>Started</th>@if(several)<th class="extra">Table</th>@endif<th>State</th><th class="number extra">${unit.equals("table") ? "Tables" : "Files"}</th><th class="number">Rows</th><th class="number extra">Rejected</th><th class="number extra">Size</th><th class="number extra">Time</th></tr></thead>
         <tbody>
           @for(var run : page.runs().runs())
             <tr id="run-${run.id()}">

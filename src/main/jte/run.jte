@@ -1,8 +1,10 @@
 @import io.lakeferry.ledger.Run
 @import io.lakeferry.ledger.Standing
 @import io.lakeferry.load.Words
+@import org.apache.commons.lang3.StringUtils
 @param RunPage page
 !{var journal = page.journal(); var run = page.run(); var totals = journal.totals(); var toMend = page.loadToMend();}
+!{String unit = StringUtils.capitalize(run.target().unit());}
 @template.layout(title = "Run of " + run.loadId(), live = page.rejects() == null && (run.state() == Run.State.RUNNING || toMend.isPresent()), content = @`
   <div class="head">
     <div>
@@ -20,15 +22,15 @@
   <dl id="totals" class="card padded facts">
     <div><dt>Rows</dt><dd>${Words.figure(totals.rows())}</dd></div>
     <div><dt>Rejected</dt><dd>${Words.figure(totals.rejected())}</dd></div>
-    <div><dt>Files</dt><dd>${Words.figure(totals.files())}</dd></div>
+    <div><dt>${unit}s</dt><dd>${Words.figure(totals.files())}</dd></div>
     <div><dt>Size</dt><dd>${Words.bytes(totals.bytes())}</dd></div>
     <div><dt>Time</dt><dd>${RunPage.time(run).map(Words::time).orElse("unknown")}</dd></div>
   </dl>
   @if(journal.files() > 0)
     <section id="files" class="card padded">
-      <h2>Files</h2>
+      <h2>${unit}s</h2>
       <table>
-        <thead><tr><th>File</th><th class="number">Rows</th><th class="number">Rejected</th><th class="number extra">Size</th></tr></thead>
+        <thead><tr><th>${unit}</th><th class="number">Rows</th><th class="number">Rejected</th><th class="number extra">Size</th></tr></thead>
         <tbody>
           @for(var file : page.files())
             <tr>

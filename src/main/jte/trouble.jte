@@ -6,7 +6,7 @@
 !{var standing = load.standing(); var run = load.tellingRun(); int stuck = standing.stuck().size();}
 @if(standing.error() != null && !(whole && standing.state() == Standing.State.FILES_FAILED))
   <div class="message bad spaced">
-    @if(standing.state() == Standing.State.FILES_FAILED)<strong>${Words.count(stuck, "file")} stuck.</strong>@endif
+    @if(standing.state() == Standing.State.FILES_FAILED)<strong>${Words.count(stuck, standing.unit())} stuck.</strong>@endif
     <span>${whole ? standing.error() : StringUtils.abbreviate(standing.error(), 400)}</span>
     @if(standing.state() == Standing.State.FILES_FAILED)
       <a href="${Links.load(load.id())}">See ${stuck == 1 ? "it" : "them"}</a>

@@ -146,6 +146,11 @@ public final class HistoryCache {
         return select("AND action <> ? LIMIT 1", action).isEmpty();
     }
 
+    /** Whether the rows came from a shared table or a query, and not from files. */
+    boolean isFromTable() {
+        return select("LIMIT 1").stream().anyMatch(loaded -> loaded.address().matches("(?s)(delta-sharing|query):.*"));
+    }
+
     public boolean isEmpty() {
         return select("LIMIT 1").isEmpty();
     }

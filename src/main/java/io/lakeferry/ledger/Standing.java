@@ -85,6 +85,15 @@ public record Standing(
         return fromTable ? State.of(table.state()) : ObjectUtils.min(state, State.of(table.state()));
     }
 
+    /** What messages call the things that it loads: "file" or "table". */
+    public String unit() {
+        return tables.stream()
+                .map(table -> table.lastRun().target().unit())
+                .filter("table"::equals)
+                .findFirst()
+                .orElse("file");
+    }
+
     public List<HeldFile> stuck() {
         return tables.stream().flatMap(table -> table.stuck().stream()).toList();
     }

@@ -67,6 +67,12 @@ public final class TargetLedger {
         return stored.orElse(new State(name, null, true));
     }
 
+    /** What messages call the things that it is loaded from: "file" or "table". */
+    public String unit() {
+        String tableId = state().tableId();
+        return tableId != null && ledger.history(tableId).isFromTable() ? "table" : "file";
+    }
+
     public void setFinished(boolean finished) {
         write(handle -> {
             register();

@@ -10,6 +10,7 @@ import io.lakeferry.ledger.Totals;
 import io.lakeferry.source.SourceTable;
 import io.lakeferry.source.TablesSource;
 import io.lakeferry.table.TableName;
+import io.lakeferry.warehouse.WarehouseFailure;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -50,7 +51,7 @@ record TableLoads(LoadServices services, Load load, TablesSource source, Functio
         } else {
             reports.addAll(loadInto(list().get(0), load.target(), load.options().letsTablesOverwrite()));
         }
-        return new LoadReport(
+        LoadReport total = new LoadReport(
                 load.id(),
                 services.warehouse().description(),
                 load.target().isWildcard()
@@ -58,10 +59,20 @@ record TableLoads(LoadServices services, Load load, TablesSource source, Functio
                         : reports.get(reports.size() - 1).table(),
                 reports.stream().map(LoadReport::totals).reduce(Totals.NONE, Totals::plus),
                 Duration.between(started, Instant.now()),
-                reports.stream().flatMap(report -> report.failed().stream()).toList(),
+                reports.stream()
+                        .flatMap(report -> report.failed().stream())
+                        .distinct()
+                        .toList(),
                 List.of(),
                 reports.stream().anyMatch(LoadReport::unsettled),
                 "table");
+        // A log, which is silent on tables with nothing new, would tell of a lone table twice.
+        if (load.target().isWildcard()
+                && reports.size() > 1
+                && (total.totals().files() > 1 || services.operator() != Operator.LOG)) {
+            services.operator().finished(total);
+        }
+        return total;
     }
 
     /** The log has a failure here under the target's name, which may be a schema's. */
@@ -110,8 +121,12 @@ record TableLoads(LoadServices services, Load load, TablesSource source, Functio
             return loadInto(
                     table, load.target().sibling(LakeferryComponent.target(name).table()), false);
         } catch (RuntimeException failure) {
-            return List.of(failed(
-                    table.address(), table.address() + ": " + Causes.explain(failure), !Causes.isLasting(failure)));
+            // All tables fail alike for a missing schema, and so are reported as one.
+            String subject = failure instanceof WarehouseFailure refusal
+                            && refusal.kind() == WarehouseFailure.Kind.MISSING_SCHEMA
+                    ? load.target().toString()
+                    : table.address();
+            return List.of(failed(subject, subject + ": " + Causes.explain(failure), !Causes.isLasting(failure)));
         }
     }
 

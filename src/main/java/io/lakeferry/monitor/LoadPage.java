@@ -88,7 +88,8 @@ record LoadPage(LoadView load, String notice, RunList runs, List<HeldFile> held,
             }
         }
         if (!found) {
-            throw new Refusal(409, "That file is no longer " + (skip ? "stuck." : "skipped."));
+            throw new Refusal(
+                    409, "That " + load.standing().unit() + " is no longer " + (skip ? "stuck." : "skipped."));
         }
     }
 
@@ -97,22 +98,23 @@ record LoadPage(LoadView load, String notice, RunList runs, List<HeldFile> held,
             case "run", "retry" ->
                 load.id()
                         + outcome(
-                                Action.await(load.monitor(), parameters, parameters.require("request"), Duration.ZERO));
+                                Action.await(load.monitor(), parameters, parameters.require("request"), Duration.ZERO),
+                                load.standing().unit());
             case "pause", "resume" -> load.id() + (load.paused() ? " is paused." : " is on its schedule again.");
-            case "skip" -> load.id() + " will pass over the file until its content changes.";
-            case "unskip" -> load.id() + " will try the file again.";
+            case "skip" -> load.id() + " will pass over the " + load.standing().unit() + " until it changes.";
+            case "unskip" -> load.id() + " will try the " + load.standing().unit() + " again.";
             default -> "";
         };
     }
 
-    private static String outcome(Request request) {
+    private static String outcome(Request request, String unit) {
         String unsettled = request.unsettled() ? " Some files are still being written." : "";
         return switch (request.state()) {
             case QUEUED -> " is about to run.";
             case RUNNING -> " is running.";
             case FAILED -> " failed: " + request.error();
             case OK ->
-                (request.foundNothingNew() ? " found nothing new." : ": " + Words.totals(request.totals()) + ".")
+                (request.foundNothingNew() ? " found nothing new." : ": " + Words.totals(request.totals(), unit) + ".")
                         + unsettled;
         };
     }

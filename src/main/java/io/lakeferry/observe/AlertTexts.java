@@ -33,13 +33,14 @@ record AlertTexts(@Nullable String link, Instant now) {
         if (load.failed()) {
             return about(load, Kind.FAILURE, " failed", load.error(), addresses, Totals.NONE);
         }
+        String unit = load.unit();
         String reasons = shown.stream().map(HeldFile::reason).collect(Collectors.joining("\n"));
         return about(
                 load,
                 Kind.FAILURE,
-                ": " + Words.count(files.size(), "file") + " failed",
-                reasons + (files.size() > shown.size() ? "\nThe status command lists the others." : "")
-                        + "\nMend the file, or use retry or skip.",
+                ": " + Words.count(files.size(), unit) + " failed",
+                reasons + (files.size() > shown.size() ? "\nThe status command lists the others." : "") + "\nMend the "
+                        + unit + ", or use retry or skip.",
                 addresses,
                 Totals.NONE);
     }
@@ -53,12 +54,12 @@ record AlertTexts(@Nullable String link, Instant now) {
     }
 
     Alert recovery(Standing load, Totals brought) {
-        String rows = brought.rows() > 0 ? ": " + Words.totals(brought) : "";
+        String rows = brought.rows() > 0 ? ": " + Words.totals(brought, load.unit()) : "";
         return about(load, Kind.RECOVERY, " has recovered" + rows, null, List.of(), brought);
     }
 
     Alert success(Standing load, Totals brought) {
-        return about(load, Kind.SUCCESS, " succeeded: " + Words.totals(brought), null, List.of(), brought);
+        return about(load, Kind.SUCCESS, " succeeded: " + Words.totals(brought, load.unit()), null, List.of(), brought);
     }
 
     Alert removal(String loadId) {

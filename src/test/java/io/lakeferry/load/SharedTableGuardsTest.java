@@ -1,6 +1,7 @@
 package io.lakeferry.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import io.lakeferry.testing.DeltaFolder;
 import io.lakeferry.testing.Desk;
@@ -72,6 +73,23 @@ class SharedTableGuardsTest {
 
         fresh.run("skip", "delta-sharing:s.d.orders").ok();
         fresh.run(load).ok("Nothing new");
+    }
+
+    @Test
+    void aShareNamesItsMissingSchemaOnceAndEndsWithATotal() {
+        server.share("s.d.second", orders.path());
+        String source = "delta-sharing:s.d?profile=config.share";
+
+        assertThat(desk.run("load", source, "--table", "sh.*").failed().text())
+                .containsOnlyOnce("The schema warehouse.sh does not exist");
+
+        assertThat(desk.run("load", source, "--table", "sh.*", "--set", "createSchema=true")
+                        .ok()
+                        .out()
+                        .lines())
+                .last(STRING)
+                .startsWith("Loaded 2 tables, 2 rows")
+                .contains("into sh.*");
     }
 
     @Test

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lakeferry.failure.Failure;
 import io.lakeferry.ledger.AlertLog;
 import io.lakeferry.ledger.HeldFile;
+import io.lakeferry.ledger.HistoryCache;
 import io.lakeferry.ledger.Journal;
 import io.lakeferry.ledger.Ledger;
+import io.lakeferry.ledger.LoadedFile;
 import io.lakeferry.ledger.Run;
 import io.lakeferry.ledger.ServedLoad;
 import io.lakeferry.ledger.ServedLoads;
@@ -102,6 +104,19 @@ abstract class AlertRulesContract {
         run(Run.State.FAILED, 0, "timed out after 2 s");
         roundsAfter(Duration.ofDays(2));
         assertThat(sent).containsExactly("feed failed");
+    }
+
+    @Test
+    void aSharedTableIsNotCalledAFile() {
+        String address = "delta-sharing:s.d.orders";
+        ledger.target("w", "t").identify("t", "id");
+        LoadedFile loaded = new LoadedFile(address, "feed", "mirror", "b", "s", 1, "", "", 1, "");
+        ledger.history("id").advance(new HistoryCache.Position(1, "b"), List.of(loaded), List.of());
+        hold(address, HeldFile.State.FAILED);
+
+        run(Run.State.FILES_FAILED, 0, address);
+
+        assertThat(sent).containsExactly("feed: 1 table failed");
     }
 
     @Test
