@@ -15,6 +15,7 @@ import io.lakeferry.warehouse.WarehouseFailure.Kind;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,31 +45,30 @@ record BatchCopy(LoadServices services, History history, Position at, Manifest m
                     Totals.NONE,
                     null);
         }
-        // A transfer needs the columns too, and one look gives both.
-        Optional<Table> table = manifest.action().usesScratch() ? describe() : Optional.empty();
-        if (manifest.action().usesScratch() ? isAnother(table.map(Table::id)) : wasDropped()) {
-            return afterDrop();
+        if (!manifest.action().usesScratch()) {
+            return wasDropped() ? afterDrop() : alterThen(this::append);
         }
+        // A transfer needs the columns too, and one look gives both.
+        Optional<Table> table = describe();
+        return isAnother(table.map(Table::id)) ? afterDrop() : alterThen(() -> transfer(table));
+    }
+
+    /** Only a sealed batch alters its table, so no other batch's casts can go stale. */
+    private Result alterThen(Supplier<Result> fill) {
         try {
-            alter();
+            if (manifest.alters()) {
+                for (ColumnChange change : services.warehouse()
+                        .evolve(manifest.table(), manifest.draft().columns())) {
+                    LOG.info("Changed {}: {}", manifest.table(), change);
+                    services.journal().schemaChange(change.toString());
+                }
+            }
         } catch (WarehouseFailure failure) {
             Kind kind = failure.kind() == Kind.FINAL ? Kind.ROWS_REFUSED : failure.kind();
             return afterFailure(new WarehouseFailure(
                     kind, "Cannot change the columns of " + manifest.table() + ". " + failure.getMessage(), failure));
         }
-        return manifest.action().usesScratch() ? transfer(table) : append();
-    }
-
-    /** Only a sealed batch alters its table, so no other batch's casts can go stale. */
-    private void alter() {
-        if (manifest.alters()) {
-            services.warehouse()
-                    .evolve(manifest.table(), manifest.draft().columns())
-                    .forEach(change -> {
-                        LOG.info("Changed {}: {}", manifest.table(), change);
-                        services.journal().schemaChange(change.toString());
-                    });
-        }
+        return fill.get();
     }
 
     private Result transfer(Optional<Table> beforeAltering) {

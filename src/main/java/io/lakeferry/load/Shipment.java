@@ -1,7 +1,6 @@
 package io.lakeferry.load;
 
 import io.lakeferry.ledger.Totals;
-import io.lakeferry.read.Destination;
 import io.lakeferry.table.Column;
 import io.lakeferry.table.Lineage;
 import io.lakeferry.table.Table;
@@ -85,6 +84,6 @@ record Shipment(List<Manifest.File> files, Cargo cargo) {
                 .toList();
         return List.of(
                 new Copy.Fill(Transfer.FILE, new Copy.ByPart(ordinals)),
-                new Copy.Fill(Transfer.ROW, new Copy.Named(Destination.ROW.name())));
+                new Copy.Fill(Transfer.ROW, new Copy.Named(Column.ROW.name())));
     }
 }

@@ -1,6 +1,7 @@
 package io.lakeferry.load;
 
 import io.lakeferry.ledger.Totals;
+import io.lakeferry.read.format.Shown;
 import java.time.Duration;
 import java.util.Locale;
 
@@ -10,9 +11,9 @@ public final class Words {
 
     private Words() {}
 
-    /** As in "1 file" and "1,200 rows". */
+    /** For the packages above, which may not use {@code read}. */
     public static String count(long number, String noun) {
-        return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+        return Shown.count(number, noun);
     }
 
     public static String figure(long number) {

@@ -2,7 +2,6 @@ package io.lakeferry.read;
 
 import io.lakeferry.read.format.Field;
 import io.lakeferry.table.Column;
-import io.lakeferry.table.ColumnType;
 import io.lakeferry.table.Table;
 import java.util.List;
 import java.util.Map;
@@ -16,14 +15,11 @@ import org.jspecify.annotations.Nullable;
  * @param table null for a new table, whose types come from the values
  * @param mayChange whether the table may gain columns and wider types, which {@link Verdict.Ready} then shows
  * @param required the columns that each file must have and each row must fill, with the option that asks for each
- * @param numbered whether each staged row ends with {@link #ROW}
+ * @param numbered whether each staged row ends with {@link Column#ROW}
  * @param emptyCounts whether a file without rows says something, so that it too must have a header that fits
  */
 public record Destination(
         @Nullable Table table, boolean mayChange, Map<String, String> required, boolean numbered, boolean emptyCounts) {
-    /** Grows from each row of a file to the next. It is not among the columns of {@link Verdict.Ready}. */
-    public static final Column ROW = new Column("_lakeferry_row", ColumnType.BIGINT);
-
     /** The table as it is, or a new one. */
     public static Destination of(@Nullable Table table) {
         return new Destination(table, false, Map.of(), false, false);

@@ -1,5 +1,6 @@
 package io.lakeferry.read;
 
+import io.lakeferry.table.Column;
 import io.lakeferry.table.ColumnType;
 import io.lakeferry.table.Lineage;
 import java.util.LinkedHashMap;
@@ -26,7 +27,7 @@ public record Naming(
 
     static boolean isReserved(String name) {
         return Lineage.named(name).isPresent()
-                || name.equalsIgnoreCase(Destination.ROW.name())
+                || name.equalsIgnoreCase(Column.ROW.name())
                 || Names.snake(name).isEmpty();
     }
 

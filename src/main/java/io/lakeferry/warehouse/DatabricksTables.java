@@ -7,6 +7,7 @@ import io.lakeferry.table.Column;
 import io.lakeferry.table.ColumnType;
 import io.lakeferry.table.Table;
 import io.lakeferry.table.TableName;
+import io.lakeferry.table.WholeType;
 import io.lakeferry.warehouse.Warehouse.ResultReader;
 import io.lakeferry.warehouse.WarehouseFailure.Kind;
 import java.sql.ResultSet;
@@ -22,9 +23,6 @@ import java.util.regex.Pattern;
 /** Asks Databricks what a table is. No one statement tells it all. */
 record DatabricksTables(Warehouse warehouse, Dialect dialect) {
     private static final Pattern OWN = Pattern.compile(Pattern.quote(DeltaStatements.OWN_MARK) + "\\W+true");
-
-    /** What DESCRIBE writes in the place of a struct's fields after the 25th. */
-    private static final Pattern CUT_SHORT = Pattern.compile("\\.\\.\\. \\d+ more fields?");
 
     private record Detail(String id, boolean isOwn) {}
 
@@ -78,15 +76,12 @@ record DatabricksTables(Warehouse warehouse, Dialect dialect) {
     }
 
     private ColumnType wholeType(TableName name, Column described) {
-        if (!CUT_SHORT.matcher(described.type().name()).find()) {
-            return described.type();
-        }
-        // The aggregate gives a row although none is read.
-        String sql = "SELECT typeof(first(" + dialect.identifier(described.name()) + ")) FROM " + dialect.name(name)
-                + " WHERE false";
-        return warehouse
-                .query(sql, eachRow(row -> ColumnType.parse(row.getString(1))))
-                .get(0);
+        return WholeType.of(
+                described.type(),
+                dialect.identifier(described.name()),
+                " FROM " + dialect.name(name),
+                query ->
+                        warehouse.query(query, eachRow(row -> row.getString(1))).get(0));
     }
 
     /** Only Unity Catalog has an information schema. Elsewhere COPY itself refuses what does not fit. */

@@ -18,7 +18,7 @@ public record Transfer(TableName table, TableName scratch, List<Column> columns,
     /** Every scratch table has these two. In a merge they hold where each row stood. */
     public static final Column FILE = new Column("_lakeferry_file", ColumnType.INT);
 
-    public static final Column ROW = new Column("_lakeferry_row", ColumnType.BIGINT);
+    public static final Column ROW = Column.ROW;
 
     List<String> names() {
         return Stream.concat(columns.stream(), lineage.stream().map(Lineage::column))

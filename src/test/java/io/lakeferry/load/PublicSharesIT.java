@@ -6,18 +6,13 @@ import io.lakeferry.testing.DeltaRows;
 import io.lakeferry.testing.Desk;
 import io.lakeferry.testing.PublicTables;
 import io.lakeferry.testing.ServedTable;
-import io.lakeferry.testing.SharingServer;
 import io.lakeferry.testing.Site;
 import io.lakeferry.testing.StandIn;
-import io.lakeferry.testing.StandInSession;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -26,27 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
         named = "lakeferry.data",
         matches = ".+",
         disabledReason = "lakeferry.data does not name the folder of public test files")
-class PublicSharesIT {
-    private static final String SOURCE = "delta-sharing:s.c.t?profile=config.share";
-
-    private final SharingServer server = new SharingServer();
-    private StandInSession spark;
-
-    @TempDir
-    Path directory;
-
-    @BeforeEach
-    void connect() throws SQLException {
-        server.profile(directory.resolve("config.share"));
-        spark = StandInSession.open(StandIn.Protocol.THRIFT);
-    }
-
-    @AfterEach
-    void close() throws SQLException {
-        server.close();
-        spark.close();
-    }
-
+class PublicSharesIT extends SharedBySpark {
     /** The counts, and one value of some tables, are those that the tables' own projects state. */
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', textBlock = """

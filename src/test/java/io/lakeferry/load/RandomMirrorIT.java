@@ -5,10 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lakeferry.testing.DeltaRows;
 import io.lakeferry.testing.Desk;
 import io.lakeferry.testing.ServedTable;
-import io.lakeferry.testing.SharingServer;
 import io.lakeferry.testing.Site;
 import io.lakeferry.testing.StandIn;
-import io.lakeferry.testing.StandInSession;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,9 +18,6 @@ import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -31,10 +26,9 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Spark changes a shared table at random, and its mirrors follow by changes alone, also when loads are killed.
  * {@code lakeferry.rounds} and {@code lakeferry.seed} give a longer or another run.
  */
-class RandomMirrorIT {
+class RandomMirrorIT extends SharedBySpark {
     private static final int ROUNDS = Integer.getInteger("lakeferry.rounds", 4);
     private static final long SEED = Long.getLong("lakeferry.seed", 1);
-    private static final String SOURCE = "delta-sharing:s.c.t?profile=config.share";
     private static final List<String> POINTS = List.of(
             "before copy 1",
             "after copy 1",
@@ -43,27 +37,10 @@ class RandomMirrorIT {
             "after transfer 1",
             "after copy 2");
 
-    private final SharingServer server = new SharingServer();
     private final List<String> story = new ArrayList<>();
-    private StandInSession spark;
     private Random random;
     private DeltaRows rows;
     private List<String> truth;
-
-    @TempDir
-    Path directory;
-
-    @BeforeEach
-    void connect() throws SQLException {
-        server.profile(directory.resolve("config.share"));
-        spark = StandInSession.open(StandIn.Protocol.THRIFT);
-    }
-
-    @AfterEach
-    void close() throws SQLException {
-        server.close();
-        spark.close();
-    }
 
     /** Between them the first two have each feature on and off. A longer run takes the others too. */
     static Stream<Arguments> tables() {

@@ -1,6 +1,7 @@
 package io.lakeferry.read;
 
 import io.lakeferry.read.parquet.ParquetReader;
+import io.lakeferry.table.Column;
 import io.lakeferry.table.DuckDbWords;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -83,7 +84,7 @@ final class ParquetBatch {
     }
 
     private void readPart(Statement duck, int ordinal) throws SQLException {
-        String row = Destination.ROW.name();
+        String row = Column.ROW.name();
         String values = IntStream.range(0, layout.fields().size())
                 .mapToObj(i -> "coalesce(CAST(CAST("
                         + DuckDbWords.identifier(layout.fields().get(i)) + " AS "

@@ -47,8 +47,9 @@ public final class Shown {
                 + (shown < items.size() ? " and " + (items.size() - shown) + " more" : "");
     }
 
+    /** As in "1 file" and "1,200 rows". */
     public static String count(long count, String noun) {
-        return count + " " + noun + (count == 1 ? "" : "s");
+        return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
     }
 
     private static String escape(String character) {

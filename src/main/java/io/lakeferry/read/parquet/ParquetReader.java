@@ -157,7 +157,7 @@ public final class ParquetReader implements AutoCloseable {
         String select = IntStream.range(0, values.size())
                 .mapToObj(i -> values.get(i) + " AS " + rewrittenName(i))
                 .collect(Collectors.joining(
-                        ", ", "", destination.numbered() ? ", " + number + " AS " + Destination.ROW.name() : ""));
+                        ", ", "", destination.numbered() ? ", " + number + " AS " + Column.ROW.name() : ""));
         Path part = file.scratch("part");
         try {
             long rows = file.engine()

@@ -9,6 +9,7 @@ import io.lakeferry.parquet.TextValues;
 import io.lakeferry.table.Column;
 import io.lakeferry.table.ColumnType;
 import io.lakeferry.table.ColumnType.Kind;
+import io.lakeferry.table.WholeType;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -46,9 +47,10 @@ record DatabricksSelect(Connection connection, String sql, List<Column> columns,
         }
         List<Column> columns = new ArrayList<>();
         for (int i = 0; i < own.size(); i++) {
-            if (own.get(i).name().contains(" more field")) {
-                own.set(i, inFull(connection, "c" + i, Select.from(sql, own.size())));
-            }
+            own.set(
+                    i,
+                    WholeType.of(
+                            own.get(i), "c" + i, Select.from(sql, own.size()), query -> valueOf(connection, query)));
             ColumnType type = own.get(i);
             columns.add(
                     new Column(names.get(i), type.isKnown() && type.kind() != Kind.STRING ? type : ColumnType.STRING));
@@ -56,13 +58,11 @@ record DatabricksSelect(Connection connection, String sql, List<Column> columns,
         return new DatabricksSelect(connection, sql, columns, own);
     }
 
-    /** DESCRIBE leaves out the fields of a struct after the first two dozen. */
-    private static ColumnType inFull(Connection connection, String column, String from) throws SQLException {
+    private static String valueOf(Connection connection, String query) throws SQLException {
         try (Statement statement = Select.statement(connection);
-                ResultSet row =
-                        statement.executeQuery("SELECT typeof(first(" + column + "))" + from + " WHERE false")) {
+                ResultSet row = statement.executeQuery(query)) {
             row.next();
-            return ColumnType.parse(row.getString(1));
+            return row.getString(1);
         }
     }
 
