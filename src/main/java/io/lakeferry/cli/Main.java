@@ -58,6 +58,7 @@ public final class Main {
     }
 
     public static void main(String[] arguments) throws ReflectiveOperationException {
+        ShortRun.prepareFor(arguments);
         // JDBC drivers pass timestamps through the machine's zone, which loses the hour that its clocks skip.
         TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
         Session session = new Session(Path.of(""), System.getenv(), Terminal.system(), new StopSignal());

@@ -247,7 +247,11 @@ public final class Row {
     }
 
     public int filledCells() {
-        return (int) IntStream.range(0, size).filter(this::isFilled).count();
+        int filled = 0;
+        for (int cell = 0; cell < size; cell++) {
+            filled += isFilled(cell) ? 1 : 0;
+        }
+        return filled;
     }
 
     /** The record as the file has it, or its cells with commas between them. */
