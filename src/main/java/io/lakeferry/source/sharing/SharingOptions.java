@@ -35,7 +35,11 @@ public final class SharingOptions {
     @UriParam(defaultValue = "4", description = "How many tables of a schema or share load at a time.")
     int tablesAtOnce = 4;
 
-    @UriParam(defaultValue = "16", description = "How many files of one table are downloaded at a time.")
+    @UriParam(
+            defaultValue = "16",
+            description =
+                    "How many files of one table are downloaded at a time. Those of 32 MiB or more take turns, and"
+                            + " each comes in 8 ranges at once.")
     int downloads = 16;
 
     @UriParam(

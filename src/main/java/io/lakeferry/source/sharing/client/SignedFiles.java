@@ -6,6 +6,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -22,6 +23,10 @@ final class SignedFiles implements FileListing {
     private final Function<Answer, Answer> signAgain;
     private final Storage storage;
     private final InstantSource clock;
+
+    /** Large files that shared the link would all end late, and none could be uploaded meanwhile. */
+    private final Semaphore largeTurn = new Semaphore(1);
+
     private Answer latest;
     private int generation;
     private boolean renewsEarly = true;
@@ -57,7 +62,17 @@ final class SignedFiles implements FileListing {
 
     @Override
     public void download(FileAction file, Path to) {
-        storage.download(name(file), refused -> link(links -> links.file(file.id()), refused), file.size(), to);
+        int turns = file.size() < Storage.LARGE_FILE ? 0 : 1;
+        try {
+            largeTurn.acquire(turns);
+        } catch (InterruptedException stopped) {
+            throw Storage.interrupted(name(file));
+        }
+        try {
+            storage.download(name(file), refused -> link(links -> links.file(file.id()), refused), file.size(), to);
+        } finally {
+            largeTurn.release(turns);
+        }
     }
 
     @Override

@@ -4,17 +4,22 @@ import io.lakeferry.failure.Causes;
 import io.lakeferry.failure.Failure;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import okhttp3.HttpUrl;
 import okhttp3.Request;
-import okhttp3.Response;
-import org.apache.commons.io.function.Uncheck;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches from signed URLs. It knows no login, and shows no more of a URL than its host. */
@@ -22,7 +27,10 @@ final class Storage {
     /** URLs that are refused this often in a row have not expired: something else bars the way. */
     private static final int MOST_RENEWALS = 5;
 
-    private static final int BUFFER = 16 * 1024;
+    /** From this size on, a file comes in several stretches at once, since one connection may not fill the link. */
+    static final long LARGE_FILE = 32 << 20;
+
+    private static final int STRETCHES = 8;
 
     record Link(String url, int generation) {}
 
@@ -39,11 +47,41 @@ final class Storage {
 
     /** @param size -1 if unknown */
     void download(String name, Signer signer, long size, Path to) {
-        Fetch fetch = new Fetch(name, signer);
+
+        if (size < LARGE_FILE) {
+            download(new Fetch(name, signer), 0, Stretch.OPEN_END, size, to);
+            return;
+        }
+        ExecutorService threads = Executors.newFixedThreadPool(STRETCHES);
+        try {
+            long each = size / STRETCHES;
+            List<Future<?>> stretches = new ArrayList<>();
+            for (int number = 1; number <= STRETCHES; number++) {
+                long from = (number - 1) * each;
+                long until = number == STRETCHES ? Stretch.OPEN_END : from + each;
+                stretches.add(threads.submit(() -> download(new Fetch(name, signer), from, until, size, to)));
+            }
+            for (Future<?> stretch : stretches) {
+                stretch.get();
+            }
+        } catch (ExecutionException failed) {
+            throw ExceptionUtils.asRuntimeException(Objects.requireNonNullElse(failed.getCause(), failed));
+        } catch (InterruptedException stopped) {
+            throw interrupted(name);
+        } finally {
+            threads.shutdownNow();
+        }
+    }
+
+    static Failure interrupted(String name) {
+        Thread.currentThread().interrupt();
+        return new Failure("Cannot download " + name + ": it was interrupted.");
+    }
+
+    private static void download(Fetch fetch, long from, long until, long size, Path to) {
         try (RandomAccessFile file = new RandomAccessFile(to.toFile(), "rw")) {
-            file.setLength(0);
-            Download download = new Download(file, size, fetch.attempts);
-            fetch.run(download::range, download::receive);
+            Stretch stretch = new Stretch(file, from, until, size, fetch.attempts);
+            fetch.run(stretch::range, stretch::receive);
         } catch (IOException | UncheckedIOException unwritable) {
             throw new Failure(
                     "Cannot write " + to + ": " + Causes.explain(unwritable) + ". Make room there.", unwritable);
@@ -54,25 +92,13 @@ final class Storage {
         int length = vector.sizeInBytes() + VectorBytes.FRAME;
         byte[] frame = new Fetch(name, signer)
                 .run(() -> Optional.of("bytes=" + vector.offset() + "-" + (vector.offset() + length - 1)), response -> {
-                    InputStream body = Transport.body(response);
-                    body.skipNBytes(vector.offset() - start(response, vector.offset()));
-                    byte[] bytes = body.readNBytes(length);
+                    byte[] bytes = Stretch.bodyFrom(response, vector.offset()).readNBytes(length);
                     if (bytes.length < length) {
                         throw new EOFException("it is cut short");
                     }
                     return bytes;
                 });
         return VectorBytes.framed(name, frame);
-    }
-
-    /** Where in the file the body starts. Storage may ignore a range. */
-    private static long start(Response response, long asked) {
-        if (response.code() != 206) {
-            return 0;
-        } else if (!String.valueOf(response.header("Content-Range")).startsWith("bytes " + asked + "-")) {
-            throw new Unusable("storage sent another part of it than was asked for. Tell the provider");
-        }
-        return asked;
     }
 
     /** One file's tries and renewals. */
@@ -119,50 +145,6 @@ final class Storage {
             Request.Builder request = new Request.Builder().url(url).header("Accept-Encoding", "identity");
             range.ifPresent(bytes -> request.header("Range", bytes));
             return request;
-        }
-    }
-
-    /** What has arrived of one file. Trouble with the disk is unchecked, so that it is not taken for the network's. */
-    private static final class Download {
-        private final RandomAccessFile file;
-        private final long size;
-        private final Attempts attempts;
-        private long written;
-        private long furthest;
-
-        Download(RandomAccessFile file, long size, Attempts attempts) {
-            this.file = file;
-            this.size = size;
-            this.attempts = attempts;
-        }
-
-        Optional<String> range() {
-            return written > 0 && written < size ? Optional.of("bytes=" + written + "-") : Optional.empty();
-        }
-
-        long receive(Response response) throws IOException {
-            written = start(response, written);
-            Uncheck.run(() -> file.setLength(written));
-            InputStream body = Transport.body(response);
-            byte[] buffer = new byte[BUFFER];
-            for (int count = body.read(buffer); count >= 0; count = body.read(buffer)) {
-                if (size >= 0 && written + count > size) {
-                    throw new Unusable("it is longer than the " + size + " bytes that were listed. Tell the provider");
-                }
-                Uncheck.accept(file::write, buffer, 0, count);
-                written += count;
-                if (written > furthest) {
-                    furthest = written;
-                    attempts.madeProgress();
-                }
-            }
-            if (written < size) {
-                long received = written;
-                // Storage holds that this was all, and so has no rest to give.
-                written = 0;
-                throw new EOFException("it has " + received + " of the " + size + " bytes that were listed");
-            }
-            return written;
         }
     }
 }
