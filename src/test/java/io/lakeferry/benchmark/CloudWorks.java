@@ -1,14 +1,17 @@
 package io.lakeferry.benchmark;
 
 import io.lakeferry.testing.Azurite;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.function.FailableFunction;
 
 /** CSV files through Azurite into the stand-in, beside stock Camel and rclone. */
 final class CloudWorks {
     private static final String CAMEL = "Stock Camel";
+    private static final String OURS_EXISTING = Match.OURS + ", into an existing table";
     private static final int SAMPLE_FILES = 10;
 
     private CloudWorks() {}
@@ -22,8 +25,8 @@ final class CloudWorks {
         Rows rows = match.data().rows(Shape.ORDERS, match.scaled(500_000_000));
         Path folder = match.data().files(rows, 1, "csv");
         String sums = Duck.sums(rows);
-        match.results().describe(Data.describe(rows, 1, folder) + ", into a new table. rclone only uploads.");
-        match.enter(Match.OURS, trial -> load(trial, programs, folder.toString(), sums));
+        match.results().describe(Data.describe(rows, 1, folder) + ", into a table. rclone only uploads.");
+        enterOurs(match, trial -> folder.toString(), sums);
         match.enter(CAMEL, trial -> {
             Cloud cloud = trial.cloud(Azurite.shared());
             cloud.createTable("");
@@ -39,6 +42,7 @@ final class CloudWorks {
             cloud.checkStaged("csv", trial.folder(), sums);
         });
         match.results().compare(Figure.WALL, Match.OURS, Goal.timesBetter(2), CAMEL);
+        match.results().compare(Figure.WALL, OURS_EXISTING, Goal.timesBetter(2), CAMEL);
         match.results().compare(Figure.STAGED, Match.OURS, Goal.timesBetter(3), "rclone");
     }
 
@@ -53,8 +57,7 @@ final class CloudWorks {
         match.results()
                 .describe(Data.describe(rows, files, folder) + ", from SFTP into a table. Stock Camel loads "
                         + SAMPLE_FILES + " of them: its wall time is projected to all, and its other figures are not.");
-        match.enter(
-                Match.OURS, trial -> load(trial, programs, partner.login(trial).inbox(), sums));
+        enterOurs(match, trial -> partner.login(trial).inbox(), sums);
         match.enter(CAMEL, trial -> {
             Cloud cloud = withOrders(trial);
             Partner.Login login = partner.login(trial);
@@ -88,12 +91,18 @@ final class CloudWorks {
         });
         match.results().compare(Figure.WALL, Match.OURS, Goal.timesBetter(50), CAMEL);
         match.results().compare(Figure.WALL, Match.OURS, Goal.timesBetter(2), "rclone, one COPY");
+        match.results().compare(Figure.WALL, OURS_EXISTING, Goal.timesBetter(2), "rclone, one COPY");
     }
 
-    private static void load(Trial trial, Programs programs, String source, String sums) throws Exception {
-        Cloud cloud = trial.cloud(Azurite.shared());
-        trial.time(programs.lakeferry("load", source, "--table", cloud.table()));
-        cloud.checkTable(sums);
+    /** A table of its own costs Lakeferry the guessing of types, six statements and three further columns. */
+    private static void enterOurs(Match match, FailableFunction<Trial, String, IOException> source, String sums) {
+        for (String name : List.of(Match.OURS, OURS_EXISTING)) {
+            match.enter(name, trial -> {
+                Cloud cloud = name.equals(OURS_EXISTING) ? withOrders(trial) : trial.cloud(Azurite.shared());
+                trial.time(match.programs().lakeferry("load", source.apply(trial), "--table", cloud.table()));
+                cloud.checkTable(sums);
+            });
+        }
     }
 
     /** Many files and blocks at once, and none of the checks that cost it a request or a second read. */
