@@ -47,6 +47,7 @@ final class LoadCommand extends Subcommand {
         try (Installation installation =
                 session.installation(new TerminalOperator(session.terminal(), dryRun), dryRun)) {
             installation.warmUp();
+            installation.connectEarly();
             try (Engine engine = new Engine(installation, Engine.Start.NO_LOADS, List.of())) {
                 load.run(engine);
             }

@@ -26,7 +26,10 @@ final class PartWriter implements RowSink, AutoCloseable {
     private static final int GROWING_PARTS = 3;
 
     /** Higher levels gain a few percent, for twice the time. */
-    private static final int ZSTD_LEVEL = 1;
+    private static final int REMOTE_LEVEL = 1;
+
+    /** Hardly more than a checksum, since a disk takes the bytes faster than a core compresses them. */
+    private static final int LOCAL_LEVEL = -5000;
 
     private final Uploads uploads;
     private final ByteArrayOutputStream unchecked = new ByteArrayOutputStream();
@@ -139,11 +142,11 @@ final class PartWriter implements RowSink, AutoCloseable {
             Uploads.Part part = uploads.newPart(".csv.zst");
             partsStarted++;
             written = 0;
+            int level = uploads.goFar() ? REMOTE_LEVEL : LOCAL_LEVEL;
             // The checksum makes a damaged blob fail its COPY.
             return new OpenPart(
                     part,
-                    new ZstdOutputStreamNoFinalizer(part.out(), RecyclingBufferPool.INSTANCE, ZSTD_LEVEL)
-                            .setChecksum(true));
+                    new ZstdOutputStreamNoFinalizer(part.out(), RecyclingBufferPool.INSTANCE, level).setChecksum(true));
         }
 
         private void send() {

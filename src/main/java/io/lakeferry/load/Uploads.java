@@ -53,6 +53,10 @@ final class Uploads implements AutoCloseable {
         this.at = at;
     }
 
+    boolean goFar() {
+        return services.stage().isRemote();
+    }
+
     Part newPart(String extension) {
         String name = at.blobs().newPart(at.next(), extension);
         Part part;

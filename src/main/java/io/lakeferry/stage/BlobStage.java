@@ -126,6 +126,16 @@ final class BlobStage implements Stage {
     }
 
     @Override
+    public void warmUp() {
+        container();
+    }
+
+    @Override
+    public boolean isRemote() {
+        return true;
+    }
+
+    @Override
     public void bindTo(CamelContext context) {
         // Camel would hand this client to users' own Blob endpoints too, whichever account they name.
         context.getComponent("azure-storage-blob", BlobComponent.class).setAutowiredEnabled(false);

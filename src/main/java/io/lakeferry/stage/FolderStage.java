@@ -132,6 +132,11 @@ final class FolderStage implements Stage {
     }
 
     @Override
+    public boolean isRemote() {
+        return false;
+    }
+
+    @Override
     public boolean usesSas() {
         return false;
     }

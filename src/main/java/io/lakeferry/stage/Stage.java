@@ -42,6 +42,12 @@ public interface Stage {
     /** Binds the beans that the stage and cleanup routes refer to. */
     void bindTo(CamelContext context);
 
+    /** Builds what the first request would have to wait for. It sends none. */
+    default void warmUp() {}
+
+    /** Whether parts cross a network to get there. */
+    boolean isRemote();
+
     /** The headers that tell the stage and cleanup routes which file is meant. */
     Map<String, Object> routeHeaders(String name);
 

@@ -23,6 +23,7 @@ import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.ConnectionCallback;
+import org.springframework.jdbc.support.JdbcUtils;
 
 /** A Databricks SQL warehouse or cluster. */
 public final class Databricks implements Warehouse {
@@ -205,6 +206,11 @@ public final class Databricks implements Warehouse {
         } catch (SQLException thrown) {
             throw connections.failure(thrown, "");
         }
+    }
+
+    /** Leaves a session in the pool, if the first try gives one. */
+    public void openSession() {
+        JdbcUtils.closeConnection(connect());
     }
 
     private void update(String sql) {

@@ -23,7 +23,6 @@ import io.lakeferry.warehouse.WarehouseSettings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.xerial.snappy.Snappy;
@@ -121,15 +120,25 @@ public final class Installation implements AutoCloseable {
 
     /** Opens in the background what a load will need. Whatever fails here fails again, and is told, when it is used. */
     public void warmUp() {
-        Executor daemon = work -> {
-            Thread thread = new Thread(work, "lakeferry-warm-up");
-            thread.setDaemon(true);
-            thread.start();
-        };
         warming = CompletableFuture.allOf(
-                        CompletableFuture.runAsync(ledger::open, daemon),
-                        CompletableFuture.runAsync(isEmbedded() ? DuckDb::loadLibrary : () -> {}, daemon))
+                        CompletableFuture.runAsync(ledger::open, Installation::inBackground),
+                        CompletableFuture.runAsync(
+                                isEmbedded() ? DuckDb::loadLibrary : stage::warmUp, Installation::inBackground))
                 .exceptionally(failure -> null);
+    }
+
+    /** For a command that is sure to ask the warehouse, which this may wake. Closing does not wait for it. */
+    public void connectEarly() {
+        if (warehouse instanceof Databricks databricks) {
+            inBackground(databricks::openSession);
+        }
+    }
+
+    private static void inBackground(Runnable work) {
+        Thread thread = new Thread(work, "lakeferry-warm-up");
+        thread.setDaemon(true);
+        thread.setUncaughtExceptionHandler((ended, failure) -> {});
+        thread.start();
     }
 
     /**

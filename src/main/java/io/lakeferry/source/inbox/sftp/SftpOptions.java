@@ -52,9 +52,9 @@ public final class SftpOptions {
     Duration timeout = Duration.ofMinutes(10);
 
     @UriParam(
-            defaultValue = "32",
+            defaultValue = "64",
             description = "SFTP: the most files that are downloaded at once. They share one connection.")
-    int downloads = 32;
+    int downloads = 64;
 
     public int downloads() {
         return downloads;
