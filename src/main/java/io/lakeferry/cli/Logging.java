@@ -4,6 +4,8 @@ import io.lakeferry.failure.LogIds;
 import io.lakeferry.settings.Settings;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
@@ -33,6 +35,9 @@ final class Logging extends Handler {
             "com.azure",
             "com.microsoft");
 
+    private static final Logger FILE_SOURCE =
+            Logger.getLogger("org.apache.camel.component.file.GenericFileOnCompletion");
+
     private static volatile boolean timed;
     private static volatile boolean json;
 
@@ -50,6 +55,10 @@ final class Logging extends Handler {
         OURS.setLevel(debug ? Level.FINE : Level.INFO);
         LIBRARIES.forEach(logger -> logger.setLevel(debug ? Level.INFO : Level.WARNING));
         ECHOES.forEach(logger -> logger.setLevel(debug ? Level.INFO : Level.OFF));
+        // A stock source warns of a bad file at each poll.
+        Set<String> said = ConcurrentHashMap.newKeySet();
+        FILE_SOURCE.setFilter(
+                entry -> debug || !entry.getMessage().startsWith("Rollback") || said.add(entry.getMessage()));
         timed = debug;
         json = false;
         LogIds.clear();

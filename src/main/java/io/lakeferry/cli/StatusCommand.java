@@ -97,7 +97,8 @@ final class StatusCommand extends Subcommand {
                 terminal.print("\n" + load.id() + " failed: " + load.lastRun().error());
             }
             if (!load.stuck().isEmpty()) {
-                terminal.print("\nStuck in " + load.id() + " (mend the file, or use retry or skip):");
+                terminal.print("\nStuck in " + load.id() + " (mend the "
+                        + load.lastRun().target().unit() + ", or use retry or skip):");
                 load.stuck().forEach(file -> terminal.print("  " + file.reason()));
             }
             if (!load.skipped().isEmpty()) {
@@ -107,8 +108,11 @@ final class StatusCommand extends Subcommand {
         }
 
         TextTable latest = new TextTable("STARTED", "LOAD", "STATE", "LOADED");
-        runs.forEach(
-                run -> latest.add(time(run.started()), run.loadId(), word(run.state()), Words.totals(run.totals())));
+        runs.forEach(run -> latest.add(
+                time(run.started()),
+                run.loadId(),
+                word(run.state()),
+                Words.totals(run.totals(), run.target().unit())));
         if (!runs.isEmpty()) {
             terminal.print("\n" + latest);
         }

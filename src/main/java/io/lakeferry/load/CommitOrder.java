@@ -118,9 +118,6 @@ final class CommitOrder {
                 services.journal().progress("Recording in history", 0, 0);
                 manifests.mend(at);
                 history.record(at, manifest, result.outcome(), result.tableId());
-                if (result.outcome() == History.Outcome.ABANDONED) {
-                    new Rejects(services, history, manifest).withdrawIfAbandoned();
-                }
                 refusal = result.refusal();
                 sameTable = result.outcome() != History.Outcome.ABANDONED
                         && !manifest.alters()

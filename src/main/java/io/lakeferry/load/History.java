@@ -294,14 +294,6 @@ final class History {
                 });
     }
 
-    boolean showsAbandoned(Manifest manifest) {
-        Dialect sql = warehouse.dialect();
-        return warehouse.hasRows(
-                workTable(TABLE),
-                "batch_id = " + sql.literal(manifest.id()) + " AND outcome = "
-                        + sql.literal(Outcome.ABANDONED.stored()));
-    }
-
     /** Whether the ledger shows this batch's files as loaded by it. */
     boolean showsLoaded(Position at, Manifest manifest) {
         return Optional.ofNullable(at.tableId())

@@ -61,12 +61,6 @@ record Rejects(LoadServices services, History history, Manifest manifest) {
         }
     }
 
-    void withdrawIfAbandoned() {
-        if (manifest.draft().totals().rejected() > 0 && history.showsAbandoned(manifest)) {
-            withdrawAbandoned(services.warehouse(), history, manifest.table());
-        }
-    }
-
     /**
      * An earlier attempt may have copied an abandoned batch's rejected rows, and its files are read again. History
      * decides, since another process may have recorded the batch as loaded.
