@@ -19,7 +19,6 @@ import io.lakeferry.azure.BlobErrors;
 import io.lakeferry.azure.BlobFolder;
 import io.lakeferry.azure.GivenSas;
 import io.lakeferry.failure.Failure;
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -42,9 +41,6 @@ import org.apache.commons.lang3.Strings;
 
 /** A container. A path is a slash and a blob's name, and a stamp is the blob's ETag. */
 final class BlobPlace implements Place {
-    /** A download that breaks off costs one range at most. The client holds each in memory. */
-    static final int RANGE_BYTES = 2 << 20;
-
     /** The parts and manifests of any Lakeferry that stages here, in whichever folder. */
     private static final Pattern STAGED =
             Pattern.compile("[a-z0-9_]+-[0-9a-f]{16}-\\d{10}-(manifest\\.csv|[0-9a-f]{32}.*)");
@@ -133,29 +129,7 @@ final class BlobPlace implements Place {
 
     @Override
     public InputStream open(Entry file) {
-        return new InputStream() {
-            private ByteArrayInputStream range = new ByteArrayInputStream(new byte[0]);
-            private long fetched;
-
-            @Override
-            public int read() throws IOException {
-                return filled().read();
-            }
-
-            @Override
-            public int read(byte[] into, int offset, int length) throws IOException {
-                return length == 0 ? 0 : filled().read(into, offset, length);
-            }
-
-            private InputStream filled() throws IOException {
-                if (range.available() == 0 && fetched < file.size()) {
-                    int length = (int) Math.min(RANGE_BYTES, file.size() - fetched);
-                    range = new ByteArrayInputStream(download(file, fetched, length));
-                    fetched += length;
-                }
-                return range;
-            }
-        };
+        return new RangeStream(file.size(), (offset, length) -> download(file, offset, length));
     }
 
     private byte[] download(Entry file, long offset, int length) throws IOException {

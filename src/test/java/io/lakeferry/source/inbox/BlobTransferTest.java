@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What Azurite does not do: short and empty pages, and downloads that break off. */
 class BlobTransferTest {
-    private static final String CONTENT = "0123456789".repeat(BlobPlace.RANGE_BYTES / 10 + 2);
+    private static final String CONTENT = "0123456789".repeat(RangeStream.RANGE_BYTES / 10 + 2);
 
     @TempDir
     Path directory;
