@@ -149,9 +149,23 @@ public final class DuckDb implements Warehouse {
     public void transfer(Transfer transfer) {
         file.frugally(() -> file.inTransaction(connection -> {
             requireId(transfer.scratch());
+            if (transfer.rule() instanceof Transfer.Merge merge && rewritesManyRows(transfer)) {
+                // DuckDB holds updated values in memory until the commit, and writes inserted ones as they come.
+                update(new MergeStatement(dialect, transfer, merge).makeWay());
+            }
             dialect.statements(transfer).forEach(this::update);
             return true;
         }));
+    }
+
+    /** Another owner's table may have keys or collations under which a new row is not the same as an updated one. */
+    private boolean rewritesManyRows(Transfer transfer) {
+        return count(transfer.scratch()) > MOST_ROWS_IN_ORDER
+                && describe(transfer.table())
+                        .filter(Table::isOwn)
+                        .filter(table ->
+                                table.columns().stream().map(Column::name).allMatch(transfer.names()::contains))
+                        .isPresent();
     }
 
     @Override

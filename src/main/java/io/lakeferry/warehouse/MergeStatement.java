@@ -10,7 +10,7 @@ record MergeStatement(Dialect sql, Transfer transfer, Transfer.Merge merge) {
         List<String> clauses = new ArrayList<>();
         clauses.add("MERGE INTO " + sql.name(transfer.table()) + " AS t");
         clauses.add("USING (" + winners() + ") AS s");
-        clauses.add("ON " + Dialect.join(merge.key(), " AND ", column -> target(column) + " = " + source(column)));
+        clauses.add("ON " + sameKey());
         Transfer.Deletion deletion = merge.deletion();
         if (deletion != null) {
             clauses.add(whenMatched() + " AND " + deletes(deletion) + " THEN DELETE");
@@ -27,6 +27,21 @@ record MergeStatement(Dialect sql, Transfer transfer, Transfer.Merge merge) {
         return String.join("\n", clauses);
     }
 
+    /**
+     * For DuckDB, and a transfer that sets every column: deletes the rows that {@link #text} would overwrite, so that it
+     * inserts them instead. Rows that share their key with another are left to it, since it keeps them all.
+     */
+    String makeWay() {
+        String table = sql.name(transfer.table());
+        return "DELETE FROM " + table + " AS t USING (" + winners() + ") AS s WHERE " + sameKey() + andNotOlder()
+                + " AND NOT EXISTS (SELECT 1 FROM (SELECT " + sql.identifiers(merge.key()) + " FROM " + table
+                + " GROUP BY ALL HAVING count(*) > 1) AS s WHERE " + sameKey() + ")";
+    }
+
+    private String sameKey() {
+        return Dialect.join(merge.key(), " AND ", column -> target(column) + " = " + source(column));
+    }
+
     /** One row for each key: MERGE would refuse two that match a row, and insert both if they match none. */
     private String winners() {
         List<String> order = new ArrayList<>(List.of(Transfer.FILE.name(), Transfer.ROW.name()));
@@ -39,9 +54,12 @@ record MergeStatement(Dialect sql, Transfer transfer, Transfer.Merge merge) {
     }
 
     private String whenMatched() {
+        return "WHEN MATCHED" + andNotOlder();
+    }
+
+    private String andNotOlder() {
         String orderBy = merge.orderBy();
-        return "WHEN MATCHED"
-                + (orderBy == null ? "" : " AND coalesce(" + source(orderBy) + " >= " + target(orderBy) + ", true)");
+        return orderBy == null ? "" : " AND coalesce(" + source(orderBy) + " >= " + target(orderBy) + ", true)";
     }
 
     private String deletes(Transfer.Deletion deletion) {

@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.DynamicTest;
@@ -49,6 +51,29 @@ class MergeTest {
         desk.run("run", "--once").ok("Loaded 3 files");
 
         assertThat(desk.rows(ROWS)).containsExactly("1|c", "2|b", "4|d");
+    }
+
+    /** The embedded warehouse deletes and inserts so many rows, where it would update fewer. */
+    @Test
+    void aLargeMergeFollowsTheSameRules() {
+        String[] options = {"mode=merge", "key=id", "orderBy=n", "deleteWhen=v=gone"};
+        write("in/1.csv", "id,n,v\n1,5,old\n2,9,newer\n3,5,old\n4,5,twice\n5,5,untouched\n");
+        desk.load("in", options).ok();
+        desk.sql("INSERT INTO t FROM t WHERE id = 4");
+        write(
+                "in/2.csv",
+                "id,n,v\n1,7,new\n1,6,earlier\n2,7,stale\n3,7,gone\n4,7,both\n6,7,gone\n"
+                        + IntStream.range(10, 100_010)
+                                .mapToObj(id -> id + ",7,more\n")
+                                .collect(Collectors.joining()));
+
+        desk.load("in", options).ok();
+
+        assertThat(desk.rows("SELECT id, v FROM t WHERE id < 10 ORDER BY id"))
+                .containsExactly("1|new", "2|newer", "4|both", "4|both", "5|untouched");
+        assertThat(desk.rows("SELECT count(*) FROM t")).containsExactly("100005");
+        assertThat(desk.rows("SELECT rowid > (SELECT rowid FROM t WHERE id = 5) FROM t WHERE id = 1"))
+                .containsExactly("true");
     }
 
     @Test
