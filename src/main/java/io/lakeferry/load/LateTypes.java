@@ -39,22 +39,41 @@ record LateTypes(RunContext run, Position at, Table planned) {
     }
 
     private List<Column> changesFor(SourceFile file) {
-        List<Column> changes = new ArrayList<>();
+        List<Column> differing = new ArrayList<>();
         for (Column own : new Readers(run, at, null).guess(file)) {
             Column earlier = Destination.find(planned.dataColumns(), own.name()).orElse(own);
             ColumnType common = common(earlier.type(), own.type());
             if (!common.equals(earlier.type())) {
-                changes.add(new Column(earlier.name(), common));
-                if (common.kind() == Kind.STRING) {
-                    LOG.warn(
-                            "Column {} is text, and not {}, because of values in {}. To refuse them, set types.",
-                            earlier.name(),
-                            earlier.type(),
-                            file.name());
-                }
+                differing.add(new Column(earlier.name(), common));
             }
         }
-        return changes;
+        if (differing.isEmpty()) {
+            return differing;
+        }
+        // A column may read otherwise by itself and still fit, as a lone Y does among booleans.
+        Table widest = planned.with(differing);
+        long unavoidable = badRows(file, widest);
+        List<Column> needed = new ArrayList<>();
+        for (Column change : differing) {
+            Column earlier = planned.column(change.name()).orElseThrow();
+            boolean isText = change.type().kind() == Kind.STRING;
+            if (isText && badRows(file, widest.with(List.of(earlier))) <= unavoidable) {
+                continue;
+            }
+            needed.add(change);
+            if (isText) {
+                LOG.warn(
+                        "Column {} is text, and not {}, because of values in {}. To refuse them, set types.",
+                        earlier.name(),
+                        earlier.type(),
+                        file.name());
+            }
+        }
+        return needed;
+    }
+
+    private long badRows(SourceFile file, Table table) {
+        return new Readers(run, at, table).badRows(file);
     }
 
     /** Exact numbers widen as they are read. */

@@ -81,6 +81,15 @@ final class Readers {
         }
     }
 
+    /** How many of the file's rows the table would refuse. A file that fails counts for more than any other. */
+    long badRows(SourceFile file) {
+        try {
+            return readAside(file, destination).map(FileResult::rejected).orElse(0L);
+        } catch (BadFile bad) {
+            return Long.MAX_VALUE;
+        }
+    }
+
     /** A file without rows may delete rows only if it is plainly that: an upload cut short or an error page is not. */
     void requireHeader(SourceFile file) {
         if (options.stageAs == LoadOptions.StageAs.ORIGINAL) {

@@ -180,6 +180,16 @@ class ReplaceTest {
     }
 
     @Test
+    void aRowThatIsBadForAnotherReasonChangesNoType() {
+        desk.write("mixed/a.csv", "id,flag\n1,Y\n2,N\n");
+        desk.write("mixed/b.csv", "id,flag,more\n3,Y,x\n4,Y,x,too many\n");
+
+        desk.load("mixed", MIRROR, "maxRejects=1").ok();
+
+        assertThat(desk.rows("SELECT DISTINCT typeof(flag) FROM t")).containsExactly("BOOLEAN");
+    }
+
+    @Test
     void aDeclaredTypeRulesInEachSetOfColumns() {
         desk.write("in/b.csv", "id,v\nx,b\n");
 
