@@ -7,15 +7,15 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletionService;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import okhttp3.HttpUrl;
 import okhttp3.Request;
@@ -55,21 +55,35 @@ final class Storage {
         ExecutorService threads = Executors.newFixedThreadPool(STRETCHES);
         try {
             long each = size / STRETCHES;
-            List<Future<?>> stretches = new ArrayList<>();
+            CompletionService<Path> stretches = new ExecutorCompletionService<>(threads);
             for (int number = 1; number <= STRETCHES; number++) {
                 long from = (number - 1) * each;
                 long until = number == STRETCHES ? Stretch.OPEN_END : from + each;
-                stretches.add(threads.submit(() -> download(new Fetch(name, signer), from, until, size, to)));
+                stretches.submit(() -> download(new Fetch(name, signer), from, until, size, to), to);
             }
-            for (Future<?> stretch : stretches) {
-                stretch.get();
+            for (int done = 0; done < STRETCHES; done++) {
+                stretches.take().get();
             }
         } catch (ExecutionException failed) {
             throw ExceptionUtils.asRuntimeException(Objects.requireNonNullElse(failed.getCause(), failed));
         } catch (InterruptedException stopped) {
             throw interrupted(name);
         } finally {
-            threads.shutdownNow();
+            end(threads);
+        }
+    }
+
+    /** The caller may delete the file next. */
+    private static void end(ExecutorService threads) {
+        threads.shutdownNow();
+        boolean interrupted = Thread.interrupted();
+        try {
+            threads.awaitTermination(1, TimeUnit.MINUTES);
+        } catch (InterruptedException again) {
+            interrupted = true;
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
         }
     }
 
@@ -114,6 +128,7 @@ final class Storage {
 
         <T> T run(Supplier<Optional<String>> range, Transport.Reader<T> reader) {
             return attempts.run(() -> renewing(range.get(), reader), refusal -> switch (refusal.status) {
+                case 416 -> new Failure(attempts.cannot("it is shorter than was listed. Tell the provider"));
                 case 404, 410 ->
                     new FileGone(
                             attempts.cannot(refusal.getMessage() + ". Storage no longer has it, as after a VACUUM"));
