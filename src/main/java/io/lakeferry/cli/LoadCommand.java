@@ -3,6 +3,9 @@ package io.lakeferry.cli;
 import io.lakeferry.wiring.Engine;
 import io.lakeferry.wiring.HandLoad;
 import io.lakeferry.wiring.Installation;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,11 +50,22 @@ final class LoadCommand extends Subcommand {
         try (Installation installation =
                 session.installation(new TerminalOperator(session.terminal(), dryRun), dryRun)) {
             installation.warmUp();
-            installation.connectEarly();
+            // A mistyped path must not wake a warehouse, which costs money.
+            if (sources.stream().allMatch(source -> isThere(session.directory(), source))) {
+                installation.connectEarly();
+            }
             try (Engine engine = new Engine(installation, Engine.Start.NO_LOADS, List.of())) {
                 load.run(engine);
             }
         }
         return Main.OK;
+    }
+
+    private static boolean isThere(Path directory, String source) {
+        try {
+            return Files.exists(directory.resolve(source));
+        } catch (InvalidPathException globOrUrl) {
+            return false;
+        }
     }
 }

@@ -1,5 +1,6 @@
 package io.lakeferry.cli;
 
+import io.lakeferry.wiring.Background;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -22,9 +23,7 @@ final class ShortRun {
     static void prepareFor(String... arguments) {
         List<String> words = List.of(arguments);
         if (words.indexOf("load") == 0 || words.contains("--once")) {
-            Thread thread = new Thread(ShortRun::prepare, "lakeferry-warm-up");
-            thread.setDaemon(true);
-            thread.start();
+            Background.start(ShortRun::prepare);
         }
     }
 
@@ -38,7 +37,7 @@ final class ShortRun {
                     .invoke(
                             new ObjectName("com.sun.management:type=DiagnosticCommand"),
                             "compilerDirectivesAdd",
-                            new Object[] {new String[] {file.toString()}},
+                            new Object[] {new String[] {'"' + file.toString() + '"'}},
                             new String[] {String[].class.getName()});
             Files.delete(file);
             return String.valueOf(answer);

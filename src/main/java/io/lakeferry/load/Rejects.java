@@ -84,10 +84,21 @@ record Rejects(LoadServices services, History history, Manifest manifest) {
                         .describe(table)
                         .filter(found -> found.lineage().contains(Lineage.BATCH_ID))
                         .isPresent()) {
-            warehouse.execute(
-                    "DELETE FROM " + sql.name(table) + " WHERE "
-                            + Lineage.BATCH_ID.column().name() + " IN (" + sql.literals(batches) + ")",
-                    rows -> true);
+            delete(warehouse, table, batches);
+        }
+    }
+
+    /** A table that will never allow it, such as an append-only one, must not hold up the clean-up for ever. */
+    private static void delete(Warehouse warehouse, TableName table, List<String> batches) {
+        Dialect sql = warehouse.dialect();
+        String condition = Lineage.BATCH_ID.column().name() + " IN (" + sql.literals(batches) + ")";
+        try {
+            warehouse.execute("DELETE FROM " + sql.name(table) + " WHERE " + condition, rows -> true);
+        } catch (WarehouseFailure failure) {
+            if (!failure.isLasting() && !failure.refusesRows()) {
+                throw failure;
+            }
+            LOG.warn("{} may hold rows twice. Delete those where {}. {}", table, condition, failure.getMessage());
         }
     }
 

@@ -24,6 +24,7 @@ final class DatabricksConnections implements RouteDataSource.Backend, AutoClosea
     private final Stage stage;
     private final boolean dryRun;
     private volatile @Nullable HikariDataSource pool;
+    private volatile boolean closed;
 
     DatabricksConnections(DatabricksUrl url, DatabricksDialect dialect, Stage stage, boolean dryRun) {
         this.url = url;
@@ -75,12 +76,16 @@ final class DatabricksConnections implements RouteDataSource.Backend, AutoClosea
                 throw refused.getCause() instanceof SQLException cause ? cause : new SQLException(refused);
             }
             pool = open;
+            if (closed) {
+                open.close();
+            }
         }
         return open;
     }
 
     @Override
     public void close() {
+        closed = true;
         HikariDataSource open = pool;
         if (open != null) {
             open.close();

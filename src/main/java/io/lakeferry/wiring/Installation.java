@@ -121,24 +121,17 @@ public final class Installation implements AutoCloseable {
     /** Opens in the background what a load will need. Whatever fails here fails again, and is told, when it is used. */
     public void warmUp() {
         warming = CompletableFuture.allOf(
-                        CompletableFuture.runAsync(ledger::open, Installation::inBackground),
+                        CompletableFuture.runAsync(ledger::open, Background::start),
                         CompletableFuture.runAsync(
-                                isEmbedded() ? DuckDb::loadLibrary : stage::warmUp, Installation::inBackground))
+                                isEmbedded() ? DuckDb::loadLibrary : stage::warmUp, Background::start))
                 .exceptionally(failure -> null);
     }
 
     /** For a command that is sure to ask the warehouse, which this may wake. Closing does not wait for it. */
     public void connectEarly() {
         if (warehouse instanceof Databricks databricks) {
-            inBackground(databricks::openSession);
+            Background.start(databricks::openSession);
         }
-    }
-
-    private static void inBackground(Runnable work) {
-        Thread thread = new Thread(work, "lakeferry-warm-up");
-        thread.setDaemon(true);
-        thread.setUncaughtExceptionHandler((ended, failure) -> {});
-        thread.start();
     }
 
     /**

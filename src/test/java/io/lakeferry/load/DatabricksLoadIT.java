@@ -7,11 +7,15 @@ import io.lakeferry.testing.Desk;
 import io.lakeferry.testing.Site;
 import io.lakeferry.testing.StandIn;
 import io.lakeferry.testing.StandIn.Protocol;
+import io.lakeferry.testing.Wire;
+import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -72,6 +76,21 @@ class DatabricksLoadIT {
                 .asString()
                 .startsWith("CREATE TABLE IF NOT EXISTS `spark_catalog`.`" + work + "`.`lakeferry_history`");
         assertThat(desk.rows("SELECT * FROM $t")).containsExactly("0|a|null");
+    }
+
+    @Test
+    void aMistypedPathWakesNoWarehouse() throws IOException {
+        String url = standIn.url(Protocol.SEA);
+        int port = URI.create(StringUtils.substringBetween(url, "jdbc:", ";")).getPort();
+        try (Wire wire = new Wire(port)) {
+            Desk watched = desk.with("WAREHOUSE_URL", url.replace(":" + port, ":" + wire.port()));
+
+            assertThat(watched.load("inn").err()).contains("inn");
+            assertThat(wire.connections()).isZero();
+
+            watched.load("in").ok();
+            assertThat(wire.connections()).isPositive();
+        }
     }
 
     @Test
