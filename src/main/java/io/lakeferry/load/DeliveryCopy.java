@@ -115,7 +115,7 @@ record DeliveryCopy(
         }
         fills.add(new Copy.Fill(Transfer.FILE, byPart(parts, part -> part.removes() ? "-1" : "1")));
         if (rowField != null) {
-            fills.add(new Copy.Fill(Transfer.ROW, new Copy.Named(rowField)));
+            fills.add(new Copy.Fill(Column.ROW, new Copy.Named(rowField)));
         }
         lineage.forEach(column -> fills.add(Shipment.fill(column, new Copy.Constant(sourceName), batchId)));
         long rows = parts.stream().mapToLong(Delivery.Part::rows).sum();

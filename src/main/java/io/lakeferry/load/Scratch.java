@@ -57,7 +57,7 @@ record Scratch(LoadServices services, TableName name, Manifest manifest) {
         return new Filled(
                 warehouse.count(name),
                 found.stream()
-                        .filter(column -> !List.of(Transfer.FILE, Transfer.ROW).contains(column))
+                        .filter(column -> !List.of(Transfer.FILE, Column.ROW).contains(column))
                         .toList());
     }
 
@@ -69,7 +69,7 @@ record Scratch(LoadServices services, TableName name, Manifest manifest) {
     }
 
     private Table table() {
-        List<Column> further = new ArrayList<>(List.of(Transfer.FILE, Transfer.ROW));
+        List<Column> further = new ArrayList<>(List.of(Transfer.FILE, Column.ROW));
         if (manifest.draft().rule() instanceof Transfer.Merge merge && merge.deletion() != null) {
             further.add(merge.deletion().column());
         }

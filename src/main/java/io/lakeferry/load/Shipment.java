@@ -77,13 +77,13 @@ record Shipment(List<Manifest.File> files, Cargo cargo) {
         if (!cargo.isParquet()) {
             return List.of(
                     new Copy.Fill(Transfer.FILE, new Copy.Field(0)),
-                    new Copy.Fill(Transfer.ROW, new Copy.Field(cargo.columns().size() + 1)));
+                    new Copy.Fill(Column.ROW, new Copy.Field(cargo.columns().size() + 1)));
         }
         List<String> ordinals = IntStream.rangeClosed(1, cargo.parts().size())
                 .mapToObj(Integer::toString)
                 .toList();
         return List.of(
                 new Copy.Fill(Transfer.FILE, new Copy.ByPart(ordinals)),
-                new Copy.Fill(Transfer.ROW, new Copy.Named(Column.ROW.name())));
+                new Copy.Fill(Column.ROW, new Copy.Named(Column.ROW.name())));
     }
 }

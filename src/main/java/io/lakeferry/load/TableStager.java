@@ -58,7 +58,7 @@ final class TableStager {
         this.lineage = target.lineageBeside(columns);
         this.scratch = new Table(Scratch.name(run.history(), at, id), "", columns)
                 .with(lineage.stream().map(Lineage::column).toList())
-                .with(List.of(Transfer.FILE, Transfer.ROW));
+                .with(List.of(Transfer.FILE, Column.ROW));
     }
 
     /** All rows, in place of the table's. */
@@ -95,7 +95,7 @@ final class TableStager {
             DeliveryCopy.Count count = changes.count();
             if (count.removed() > 0
                     && !services.dryRun()
-                    && warehouse.hasRows(scratch.name(), Transfer.ROW.name() + " < 0")) {
+                    && warehouse.hasRows(scratch.name(), Column.ROW.name() + " < 0")) {
                 throw new Gap(at.name() + " lacks rows that the source has removed, so something else has changed it.");
             }
             long rows = held + count.added() - count.removed();

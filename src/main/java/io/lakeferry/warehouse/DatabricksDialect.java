@@ -1,6 +1,7 @@
 package io.lakeferry.warehouse;
 
 import io.lakeferry.failure.Failure;
+import io.lakeferry.table.Column;
 import io.lakeferry.table.ColumnType;
 import io.lakeferry.table.TableName;
 import java.util.LinkedHashMap;
@@ -56,7 +57,7 @@ final class DatabricksDialect extends Dialect {
 
     @Override
     List<String> recount(Transfer transfer) {
-        String copy = "s." + Transfer.ROW.name();
+        String copy = "s." + Column.ROW.name();
         return List.of("MERGE INTO " + name(transfer.table()) + " AS t USING " + name(transfer.scratch()) + " AS s\nON "
                 + copy + " = 0 AND " + sameRow(transfer.columns()) + "\nWHEN MATCHED THEN DELETE\nWHEN NOT MATCHED AND "
                 + copy + " > 0 THEN " + insertFromSource(transfer.names()));

@@ -1,6 +1,7 @@
 package io.lakeferry.warehouse;
 
 import io.lakeferry.failure.UsageFailure;
+import io.lakeferry.table.Column;
 import io.lakeferry.table.ColumnChange;
 import io.lakeferry.table.ColumnType;
 import io.lakeferry.table.DuckDbWords;
@@ -43,7 +44,7 @@ final class DuckDbDialect extends Dialect {
 
     @Override
     List<String> recount(Transfer transfer) {
-        String copy = Transfer.ROW.name();
+        String copy = Column.ROW.name();
         return List.of(
                 "DELETE FROM " + name(transfer.table()) + " AS t USING " + name(transfer.scratch()) + " AS s WHERE s."
                         + copy + " = 0 AND " + sameRow(transfer.columns()),

@@ -1,5 +1,6 @@
 package io.lakeferry.warehouse;
 
+import io.lakeferry.table.Column;
 import io.lakeferry.table.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,7 +45,7 @@ record MergeStatement(Dialect sql, Transfer transfer, Transfer.Merge merge) {
 
     /** One row for each key: MERGE would refuse two that match a row, and insert both if they match none. */
     private String winners() {
-        List<String> order = new ArrayList<>(List.of(Transfer.FILE.name(), Transfer.ROW.name()));
+        List<String> order = new ArrayList<>(List.of(Transfer.FILE.name(), Column.ROW.name()));
         if (merge.orderBy() != null) {
             order.add(0, merge.orderBy());
         }

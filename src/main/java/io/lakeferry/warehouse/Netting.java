@@ -37,7 +37,7 @@ public record Netting(
                     + " AS t SEMI JOIN _lakeferry_net AS s ON " + sql.sameRow(columns) + ")";
             counted = "WITH _lakeferry_net AS (" + counted + ")\n" + summed(sql, withHeld, COPIES);
         }
-        return sql.fill(scratch) + " (" + filled + ", " + Transfer.ROW.name() + ")\nSELECT " + filled + ", "
+        return sql.fill(scratch) + " (" + filled + ", " + Column.ROW.name() + ")\nSELECT " + filled + ", "
                 + sql.eachNumber(against == null ? "1" : "least(" + COPIES + ", 0)", COPIES) + " FROM (" + counted
                 + ")";
     }

@@ -15,10 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param columns those that it sets, beside the lineage; none of either when the scratch table has no rows
  */
 public record Transfer(TableName table, TableName scratch, List<Column> columns, List<Lineage> lineage, Rule rule) {
-    /** Every scratch table has these two. In a merge they hold where each row stood. */
+    /** Every scratch table has this and {@link Column#ROW}. In a merge they hold where each row stood. */
     public static final Column FILE = new Column("_lakeferry_file", ColumnType.INT);
-
-    public static final Column ROW = Column.ROW;
 
     List<String> names() {
         return Stream.concat(columns.stream(), lineage.stream().map(Lineage::column))

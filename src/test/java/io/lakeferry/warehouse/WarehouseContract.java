@@ -116,7 +116,7 @@ abstract class WarehouseContract {
         ColumnType tags = ColumnType.parse("MAP<STRING, STRING>");
         List<Column> columns = List.of(TEXT, new Column("x", ColumnType.DOUBLE), new Column("tags", tags));
         List<Column> ofScratch = new Table(table, "", columns)
-                .with(List.of(Transfer.FILE, Transfer.ROW))
+                .with(List.of(Transfer.FILE, Column.ROW))
                 .columns();
         TableName changes = table.sibling(table.table() + "_changes");
         TableName scratch = table.sibling(table.table() + "_scratch");
