@@ -16,6 +16,7 @@ import org.apache.commons.lang3.StringUtils;
 record Choices(List<String> works, double scale, int rounds, int slowRounds, List<Line> lines, Path data) {
     static final Path HOME = Path.of("target", "benchmark").toAbsolutePath();
 
+    private static final String COUNT = "\\d{1,4}";
     private static final double REHEARSAL_SCALE = 0.05;
 
     /** The link between the machine that loads and every server. */
@@ -42,13 +43,26 @@ record Choices(List<String> works, double scale, int rounds, int slowRounds, Lis
         return new Choices(
                 List.of(property("works", "csv,sftp,share-large,share-local,share-small,export,embedded,start")
                         .split(",", -1)),
-                Double.parseDouble(property("scale", "1")),
-                Integer.parseInt(property("rounds", "3")),
-                Integer.parseInt(property("slowRounds", "1")),
-                Stream.of(property("links", "limited,unlimited").split(",", -1))
+                Double.parseDouble(checked("scale", "1", "(?=.*[1-9])\\d*\\.?\\d+", "a number above 0, such as 0.1")),
+                Integer.parseInt(checked("rounds", "3", COUNT, "a count")),
+                Integer.parseInt(checked("slowRounds", "1", COUNT, "a count")),
+                Stream.of(checked(
+                                        "links",
+                                        "limited,unlimited",
+                                        "(un)?limited(,(un)?limited)?",
+                                        "limited, unlimited or both")
+                                .split(",", -1))
                         .map(name -> Line.valueOf(name.toUpperCase(Locale.ROOT)))
                         .toList(),
                 Path.of(property("data", HOME.resolve("data").toString())).toAbsolutePath());
+    }
+
+    private static String checked(String name, String otherwise, String pattern, String expected) {
+        String value = property(name, otherwise);
+        if (!value.matches(pattern)) {
+            throw new IllegalArgumentException("benchmark." + name + " takes " + expected + ", not " + value + ".");
+        }
+        return value;
     }
 
     static String property(String name, String otherwise) {

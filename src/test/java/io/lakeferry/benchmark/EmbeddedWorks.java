@@ -11,6 +11,7 @@ final class EmbeddedWorks {
     static final String DUCKDB_FILE = "peer.duckdb";
 
     private static final String CAMEL = "Bare camel-main";
+    private static final String SECOND = ", second load";
     private static final String FIRST = ", first load in a folder";
 
     private EmbeddedWorks() {}
@@ -40,13 +41,13 @@ final class EmbeddedWorks {
         match.results().describe("10 rows into a new table and ledger, and then 10 more.");
         match.enter(Match.OURS, trial -> {
             load(match, trial.step(FIRST), match.data().files(first, 1, "csv"), Duck.sums(first));
-            load(match, trial.step(""), match.data().files(second, 1, "csv"), Duck.sums(first, second));
+            load(match, trial.step(SECOND), match.data().files(second, 1, "csv"), Duck.sums(first, second));
         });
         match.enter(CAMEL, trial -> {
             trial.time(match.programs().java("BareCamel"));
             assertThat(trial.printed()).contains("arrived");
         });
-        match.results().compare(Figure.WALL, Match.OURS, Goal.timesAsMuch(1.5), CAMEL);
+        match.results().compare(Figure.WALL, Match.OURS + SECOND, Goal.timesAsMuch(1.5), CAMEL);
         match.results().compare(Figure.WALL, Match.OURS + FIRST, Goal.timesAsMuch(1.5), CAMEL);
     }
 
