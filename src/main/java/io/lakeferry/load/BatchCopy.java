@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -165,7 +166,8 @@ record BatchCopy(LoadServices services, History history, Position at, Manifest m
         boolean mayStillRun = kind == Kind.RETRY || kind == Kind.OUTCOME_UNKNOWN;
         if (!refused && (mayStillRun || !services.operator().wantsRestaging())) {
             throw new Failure(
-                    failure.getMessage() + " Batch " + manifest.batch() + " of " + manifest.table()
+                    StringUtils.stripEnd(failure.getMessage(), ".") + ". Batch " + manifest.batch() + " of "
+                            + manifest.table()
                             + " stays staged, and the next run finishes it."
                             + (kind == Kind.FINAL ? " If it never can, retry --restage reads its files again." : ""),
                     failure);

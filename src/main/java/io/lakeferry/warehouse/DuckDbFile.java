@@ -184,7 +184,8 @@ final class DuckDbFile implements RouteDataSource.Backend {
             kind = Kind.ROWS_REFUSED;
         } else if (message.matches("(?s)Catalog Error: Schema with name.*")) {
             kind = Kind.MISSING_SCHEMA;
-        } else if (message.matches("(?s)Invalid Input Error.*|IO Error: (No files found|.*(?i:zstd|frame)).*")) {
+        } else if (message.matches(
+                "(?s)Invalid Input Error.*|IO Error: (No files found|.*(?i:zstd|frame|match checksum)).*")) {
             kind = Kind.PART_UNREADABLE;
         } else if (message.contains("No space left")) {
             kind = Kind.BLOCKED;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdCompressCtx;
 import io.lakeferry.load.LoadServices;
 import io.lakeferry.read.StagedCsv;
 import io.lakeferry.table.Column;
@@ -295,8 +296,19 @@ abstract class WarehouseContract {
 
         assertFails(Kind.PART_UNREADABLE, () -> copy(staged(List.of(ID), good, "gone.csv.zst")));
         assertFails(Kind.PART_UNREADABLE, () -> copy(staged(List.of(ID), good, cut)));
+        assertFails(Kind.PART_UNREADABLE, () -> copy(staged(List.of(ID), good, partWithAChangedDigit())));
         assertThat(texts("SELECT id FROM $t")).isEmpty();
         assertThat(copy(staged(List.of(ID), good))).isEqualTo(1);
+    }
+
+    /** So few bytes are stored as they are, before the checksum. */
+    private String partWithAChangedDigit() {
+        try (ZstdCompressCtx zstd = new ZstdCompressCtx().setChecksum(true)) {
+            byte[] part = zstd.compress("2\n3\n4\n".getBytes(StandardCharsets.UTF_8));
+            assertThat(part[part.length - 6]).isEqualTo((byte) '4');
+            part[part.length - 6] = '5';
+            return upload(".csv.zst", part);
+        }
     }
 
     @Test
