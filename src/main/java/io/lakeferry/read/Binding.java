@@ -112,7 +112,8 @@ public record Binding(
                         + ". Set schemaChange=evolve to have it added, or leave it out with exclude, or match it with rename."
                 : "the file brings " + Shown.some(unknown) + ", which the table lacks, and lacks " + Shown.some(lacking)
                         + ". If it is the right file, match the names with rename, or leave columns out with exclude."
-                        + " If both changes are meant, add the new columns with ALTER TABLE, and load it again.";
+                        + " If both changes are meant, add the new columns with ALTER TABLE, or create the table with"
+                        + " all columns if it does not exist yet, and load it again.";
     }
 
     private static @Nullable String problem(List<Slot> slots) {

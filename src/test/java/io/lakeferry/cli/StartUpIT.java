@@ -41,6 +41,14 @@ class StartUpIT {
         assertThat(classes(directory)).contains("org.sqlite.").doesNotContain(HEAVY);
     }
 
+    @Test
+    void aMissingFolderForTemporaryFilesIsNamed(@TempDir Path directory) throws Exception {
+        Desk desk = Desk.embedded(directory).with("_JAVA_OPTIONS", "-Djava.io.tmpdir=nowhere");
+        desk.write("in/a.csv", "id\n1\n");
+
+        JarProcess.run(desk, "load", "in", "--table", "t").misused("nowhere, is missing or read-only");
+    }
+
     private static String classes(Path directory) throws IOException {
         return Files.readString(directory.resolve("classes.txt"));
     }
