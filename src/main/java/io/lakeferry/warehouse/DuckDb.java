@@ -149,23 +149,20 @@ public final class DuckDb implements Warehouse {
     public void transfer(Transfer transfer) {
         file.frugally(() -> file.inTransaction(connection -> {
             requireId(transfer.scratch());
-            if (transfer.rule() instanceof Transfer.Merge merge && rewritesManyRows(transfer)) {
-                // DuckDB holds updated values in memory until the commit, and writes inserted ones as they come.
-                update(new MergeStatement(dialect, transfer, merge).makeWay());
-            }
-            dialect.statements(transfer).forEach(this::update);
+            List<String> statements = transfer.rule() instanceof Transfer.Merge merge && mergesInSteps(transfer)
+                    ? new MergeStatement(dialect, transfer, merge).inSteps()
+                    : dialect.statements(transfer);
+            statements.forEach(this::update);
             return true;
         }));
     }
 
-    /** Another owner's table may have keys or collations under which a new row is not the same as an updated one. */
-    private boolean rewritesManyRows(Transfer transfer) {
+    /** Another owner's table may have keys or generated columns, under which a new row is not an updated one. */
+    private boolean mergesInSteps(Transfer transfer) {
         return count(transfer.scratch()) > MOST_ROWS_IN_ORDER
-                && describe(transfer.table())
-                        .filter(Table::isOwn)
-                        .filter(table ->
-                                table.columns().stream().map(Column::name).allMatch(transfer.names()::contains))
-                        .isPresent();
+                && describe(transfer.table()).filter(Table::isOwn).isPresent()
+                && columns(transfer.scratch()).stream()
+                        .noneMatch(column -> column.name().equalsIgnoreCase("rowid"));
     }
 
     @Override

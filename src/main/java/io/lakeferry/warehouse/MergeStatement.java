@@ -23,20 +23,32 @@ record MergeStatement(Dialect sql, Transfer transfer, Transfer.Merge merge) {
             clauses.add(whenMatched() + " THEN UPDATE SET "
                     + Dialect.join(updated, ", ", column -> sql.identifier(column) + " = " + source(column)));
         }
-        clauses.add("WHEN NOT MATCHED" + (deletion == null ? "" : " AND NOT " + deletes(deletion)) + " THEN "
-                + sql.insertFromSource(transfer.names()));
+        clauses.add("WHEN NOT MATCHED" + andNotDeleting() + " THEN " + sql.insertFromSource(transfer.names()));
         return String.join("\n", clauses);
     }
 
     /**
-     * For DuckDB, and a transfer that sets every column: deletes the rows that {@link #text} would overwrite, so that it
-     * inserts them instead. Rows that share their key with another are left to it, since it keeps them all.
+     * The same for DuckDB, in steps of one transaction. Its MERGE holds every new value in memory until the commit, and
+     * these spill to disk. No column may be called rowid.
      */
-    String makeWay() {
+    List<String> inSteps() {
         String table = sql.name(transfer.table());
-        return "DELETE FROM " + table + " AS t USING (" + winners() + ") AS s WHERE " + sameKey() + andNotOlder()
-                + " AND NOT EXISTS (SELECT 1 FROM (SELECT " + sql.identifiers(merge.key()) + " FROM " + table
-                + " GROUP BY ALL HAVING count(*) > 1) AS s WHERE " + sameKey() + ")";
+        String scratch = sql.name(transfer.scratch());
+        String overwrites = sameKey() + andNotOlder();
+        String columns = sql.identifiers(transfer.names());
+        return List.of(
+                "DELETE FROM " + scratch + " WHERE rowid IN (SELECT rowid FROM " + scratch + " QUALIFY " + rank()
+                        + " > 1)",
+                "CREATE TEMP TABLE _lakeferry_updated AS SELECT t.* REPLACE ("
+                        + Dialect.join(
+                                transfer.names(), ", ", column -> source(column) + " AS " + sql.identifier(column))
+                        + ") FROM " + table + " AS t JOIN " + scratch + " AS s ON " + overwrites + andNotDeleting(),
+                "DELETE FROM " + table + " AS t USING " + scratch + " AS s WHERE " + overwrites,
+                "INSERT INTO " + table + " FROM temp.main._lakeferry_updated",
+                "DROP TABLE temp.main._lakeferry_updated",
+                "INSERT INTO " + table + " (" + columns + ") SELECT " + columns + " FROM " + scratch
+                        + " AS s WHERE NOT EXISTS (SELECT 1 FROM " + table + " AS t WHERE " + sameKey() + ")"
+                        + andNotDeleting());
     }
 
     private String sameKey() {
@@ -45,13 +57,22 @@ record MergeStatement(Dialect sql, Transfer transfer, Transfer.Merge merge) {
 
     /** One row for each key: MERGE would refuse two that match a row, and insert both if they match none. */
     private String winners() {
+        return "SELECT * FROM (SELECT *, " + rank() + " AS _lakeferry_rank FROM " + sql.name(transfer.scratch())
+                + ") WHERE _lakeferry_rank = 1";
+    }
+
+    private String rank() {
         List<String> order = new ArrayList<>(List.of(Transfer.FILE.name(), Column.ROW.name()));
         if (merge.orderBy() != null) {
             order.add(0, merge.orderBy());
         }
-        return "SELECT * FROM (SELECT *, row_number() OVER (PARTITION BY " + sql.identifiers(merge.key()) + " ORDER BY "
-                + Dialect.join(order, ", ", column -> sql.identifier(column) + " DESC") + ") AS _lakeferry_rank FROM "
-                + sql.name(transfer.scratch()) + ") WHERE _lakeferry_rank = 1";
+        return "row_number() OVER (PARTITION BY " + sql.identifiers(merge.key()) + " ORDER BY "
+                + Dialect.join(order, ", ", column -> sql.identifier(column) + " DESC") + ")";
+    }
+
+    private String andNotDeleting() {
+        Transfer.Deletion deletion = merge.deletion();
+        return deletion == null ? "" : " AND NOT " + deletes(deletion);
     }
 
     private String whenMatched() {

@@ -60,6 +60,8 @@ class MergeTest {
         write("in/1.csv", "id,n,v\n1,5,old\n2,9,newer\n3,5,old\n4,5,twice\n5,5,untouched\n");
         desk.load("in", options).ok();
         desk.sql("INSERT INTO t FROM t WHERE id = 4");
+        desk.sql("ALTER TABLE t ADD COLUMN note STRING");
+        desk.sql("UPDATE t SET note = 'kept'");
         write(
                 "in/2.csv",
                 "id,n,v\n1,7,new\n1,6,earlier\n2,7,stale\n3,7,gone\n4,7,both\n6,7,gone\n"
@@ -69,8 +71,9 @@ class MergeTest {
 
         desk.load("in", options).ok();
 
-        assertThat(desk.rows("SELECT id, v FROM t WHERE id < 10 ORDER BY id"))
-                .containsExactly("1|new", "2|newer", "4|both", "4|both", "5|untouched");
+        assertThat(desk.rows("SELECT id, v, note FROM t WHERE id <= 10 ORDER BY id"))
+                .containsExactly(
+                        "1|new|kept", "2|newer|kept", "4|both|kept", "4|both|kept", "5|untouched|kept", "10|more|null");
         assertThat(desk.rows("SELECT count(*) FROM t")).containsExactly("100005");
         assertThat(desk.rows("SELECT rowid > (SELECT rowid FROM t WHERE id = 5) FROM t WHERE id = 1"))
                 .containsExactly("true");
