@@ -142,25 +142,29 @@ public final class DuckDb implements Warehouse {
 
     @Override
     public void net(Netting netting) {
-        file.frugally(() -> update(netting.statement(dialect)));
+        file.frugally(0, () -> update(netting.statement(dialect)));
     }
 
     @Override
     public void transfer(Transfer transfer) {
-        file.frugally(() -> file.inTransaction(connection -> {
-            requireId(transfer.scratch());
-            List<String> statements = transfer.rule() instanceof Transfer.Merge merge && mergesInSteps(transfer)
-                    ? new MergeStatement(dialect, transfer, merge).inSteps()
-                    : dialect.statements(transfer);
-            statements.forEach(this::update);
-            return true;
-        }));
+        requireId(transfer.scratch());
+        long rows = count(transfer.scratch());
+        file.frugally(
+                rows,
+                () -> file.inTransaction(connection -> {
+                    List<String> statements = transfer.rule() instanceof Transfer.Merge merge
+                                    && rows > MOST_ROWS_IN_ORDER
+                                    && allowsSteps(transfer)
+                            ? new MergeStatement(dialect, transfer, merge).inSteps()
+                            : dialect.statements(transfer);
+                    statements.forEach(this::update);
+                    return true;
+                }));
     }
 
     /** Another owner's table may have keys or generated columns, under which a new row is not an updated one. */
-    private boolean mergesInSteps(Transfer transfer) {
-        return count(transfer.scratch()) > MOST_ROWS_IN_ORDER
-                && describe(transfer.table()).filter(Table::isOwn).isPresent()
+    private boolean allowsSteps(Transfer transfer) {
+        return describe(transfer.table()).filter(Table::isOwn).isPresent()
                 && columns(transfer.scratch()).stream()
                         .noneMatch(column -> column.name().equalsIgnoreCase("rowid"));
     }

@@ -38,7 +38,10 @@ final class DuckDbFile implements RouteDataSource.Backend {
 
     private static final Duration LONGEST_TURN = Duration.ofSeconds(2);
 
-    private static final String FRUGAL_MEMORY = "1GiB";
+    private static final long FRUGAL_BYTES = 1L << 30;
+
+    /** What DuckDB notes of a deleted row cannot spill. */
+    private static final long BYTES_PER_CHANGED_ROW = 32;
 
     @FunctionalInterface
     interface Work<T> {
@@ -130,11 +133,11 @@ final class DuckDbFile implements RouteDataSource.Backend {
      * For work that reads whole tables, which DuckDB would keep in up to most of the machine's memory. Under a limit it
      * spills to disk. Rows too wide for that, such as those of thousands of columns, get a second try without one.
      */
-    void frugally(Runnable atomicWork) {
+    void frugally(long changedRows, Runnable atomicWork) {
         try {
             with(
                     "memory_limit",
-                    FRUGAL_MEMORY,
+                    (FRUGAL_BYTES + changedRows * BYTES_PER_CHANGED_ROW) + "B",
                     () -> inAnyOrder(() -> {
                         atomicWork.run();
                         return true;

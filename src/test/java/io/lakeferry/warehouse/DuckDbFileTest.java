@@ -21,13 +21,13 @@ class DuckDbFileTest {
         String usual = ask(file, "SELECT current_setting('memory_limit')");
         List<String> limits = new ArrayList<>();
 
-        file.frugally(() -> {
+        file.frugally(0, () -> {
             limits.add(ask(file, "SELECT current_setting('memory_limit')"));
             ask(file, "CREATE TABLE t AS SELECT len(list(repeat('x', 1000000) || range)) FROM range(600)");
         });
-        file.frugally(() -> {});
+        file.frugally(1 << 25, () -> limits.add(ask(file, "SELECT current_setting('memory_limit')")));
 
-        assertThat(limits).containsExactly("1.0 GiB", usual);
+        assertThat(limits).containsExactly("1.0 GiB", usual, "2.0 GiB");
         assertThat(ask(file, "SELECT current_setting('memory_limit')")).isEqualTo(usual);
         assertThat(ask(file, "FROM t")).isEqualTo("600");
         file.close();
