@@ -152,6 +152,8 @@ public final class DuckDb implements Warehouse {
         file.frugally(
                 rows,
                 () -> file.inTransaction(connection -> {
+                    // Another process may have dropped it since it was counted.
+                    requireId(transfer.scratch());
                     List<String> statements = transfer.rule() instanceof Transfer.Merge merge
                                     && rows > MOST_ROWS_IN_ORDER
                                     && allowsSteps(transfer)
