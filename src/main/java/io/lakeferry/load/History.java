@@ -262,16 +262,8 @@ final class History {
             return Set.of();
         }
         Dialect sql = warehouse.dialect();
-        return warehouse.query(
-                "SELECT address FROM " + sql.name(workTable(TABLE)) + " WHERE table_id = " + sql.literal(tableId)
-                        + " AND " + filter,
-                rows -> {
-                    Set<String> found = new HashSet<>();
-                    while (rows.next()) {
-                        found.add(rows.getString(1));
-                    }
-                    return found;
-                });
+        return new HashSet<>(warehouse.texts("SELECT address FROM " + sql.name(workTable(TABLE)) + " WHERE table_id = "
+                + sql.literal(tableId) + " AND " + filter));
     }
 
     /** The tables that this load has filled from any of these addresses. */

@@ -11,7 +11,6 @@ import io.lakeferry.warehouse.Dialect;
 import io.lakeferry.warehouse.Warehouse;
 import io.lakeferry.warehouse.Warehouse.Evidence;
 import io.lakeferry.warehouse.WarehouseFailure;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.slf4j.Logger;
@@ -67,17 +66,10 @@ record Rejects(LoadServices services, History history, Manifest manifest) {
      */
     static void withdrawAbandoned(Warehouse warehouse, History history, TableName target) {
         Dialect sql = warehouse.dialect();
-        List<String> batches = warehouse.query(
-                "SELECT DISTINCT batch_id FROM " + sql.name(history.workTable(History.TABLE))
+        List<String> batches =
+                warehouse.texts("SELECT DISTINCT batch_id FROM " + sql.name(history.workTable(History.TABLE))
                         + " WHERE rows_rejected > 0 AND table_name = " + sql.literal(target.toString())
-                        + " AND outcome = " + sql.literal(History.Outcome.ABANDONED.stored()),
-                rows -> {
-                    List<String> ids = new ArrayList<>();
-                    while (rows.next()) {
-                        ids.add(rows.getString(1));
-                    }
-                    return ids;
-                });
+                        + " AND outcome = " + sql.literal(History.Outcome.ABANDONED.stored()));
         TableName table = tableOf(history, target);
         if (!batches.isEmpty()
                 && warehouse

@@ -72,6 +72,11 @@ public interface Warehouse extends AutoCloseable {
         return query("SELECT 1 FROM " + dialect().name(name) + " WHERE " + condition + " LIMIT 1", ResultSet::next);
     }
 
+    /** The first column of a query that is safe to repeat. */
+    default List<String> texts(String sql) {
+        return query(sql, Statements.eachRow(row -> row.getString(1)));
+    }
+
     default long count(TableName name) {
         return query("SELECT count(*) FROM " + dialect().name(name), rows -> rows.next() ? rows.getLong(1) : 0);
     }

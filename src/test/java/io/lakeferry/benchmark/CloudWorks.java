@@ -94,7 +94,7 @@ final class CloudWorks {
         match.results().compare(Figure.WALL, OURS_EXISTING, Goal.timesBetter(2), "rclone, one COPY");
     }
 
-    /** A table of its own costs Lakeferry the guessing of types, six statements and three further columns. */
+    /** A table of its own costs Lakeferry the guessing of types, its creation and three further columns. */
     private static void enterOurs(Match match, FailableFunction<Trial, String, IOException> source, String sums) {
         for (String name : List.of(Match.OURS, OURS_EXISTING)) {
             match.enter(name, trial -> {

@@ -47,7 +47,6 @@ final class Storage {
 
     /** @param size -1 if unknown */
     void download(String name, Signer signer, long size, Path to) {
-
         if (size < LARGE_FILE) {
             download(new Fetch(name, signer), 0, Stretch.OPEN_END, size, to);
             return;
